@@ -1,0 +1,35 @@
+const TROUBLE_WORDS = "errors?|err|fail(?:s|ed|ures?|ing)?|fatal|panic(?:ked)?|critical|severe|" +
+  "warn(?:ings?)?|exceptions?|traceback|denied|refused|rejected|forbidden|unauthori[sz]ed|" +
+  "timed out|abort(?:ed)?|killed|crash(?:ed)?|corrupt(?:ed)?|unable to|cannot|can't|could not|" +
+  "not found|no such|unreachable|unhealthy|(?:un)?expect(?:ed|ing)|out of memory|deadlock|" +
+  "segmentation fault";
+/** `"error": null` and `failed=0` report no trouble. */
+const NOTHING = String.raw`"?\s?[:=]\s?(?:null|false|none|0(?![.\dx])|\[\]|\{\}|"")`;
+const TROUBLE = new RegExp(String.raw`\b(?:${TROUBLE_WORDS})\b(?<!\b0 \w+)(?!${NOTHING})`, "i");
+/** Exception classes, failing HTTP statuses, numeric log levels from warning up, exit codes. */
+const TROUBLE_CODE = new RegExp(
+  String.raw`[a-z](?:Error|Exception)\b(?!${NOTHING})|` +
+    String.raw`(?:HTTP/[\d.]{1,3}"?|[sS]tatus(?:_?[cC]ode)?"?[:=]?) ?[45]\d\d\b|` +
+    String.raw`"level": ?[456]0\b|[eE]xit(?:ed with)? (?:code|status):? [1-9]`,
+);
+
+/** The words by which a text reports an error or a warning, if it does. */
+export function troubleIn(text: string): string | undefined {
+  return (TROUBLE.exec(text) ?? TROUBLE_CODE.exec(text))?.[0];
+}
+
+/** A text with `*` for each run of letters and digits that has a digit: ids, times and counts. */
+export function masked(text: string): string {
+  return text.replace(/(?<![A-Za-z\d])[A-Za-z]*\d[A-Za-z\d]*/g, "*");
+}
+
+/** The distinct words of a query, in lower case. */
+export function queryWords(query = ""): string[] {
+  return [...new Set(query.toLowerCase().match(/[\p{L}\p{N}_]+/gu))];
+}
+
+/** At most `length` characters of a text, then `…` if there were more. Surrogate pairs stay whole. */
+export function clipped(text: string, length: number): string {
+  if (text.length <= length) return text;
+  return `${text.slice(0, length).replace(/[\ud800-\udbff]$/, "")}…`;
+}
