@@ -1,0 +1,47 @@
+import { Command, CommanderError } from "commander";
+import { print } from "./terminal.ts";
+import { UsageError } from "./usage_error.ts";
+
+/** What a command accepts. Keys are spelled as in its help: `[file]`, `--port <number>`. */
+export interface Syntax {
+  name: string;
+  description: string;
+  /** Help for each operand. */
+  operands?: Record<string, string>;
+  /** Help for each option. One whose value ends in `...` may be repeated. */
+  options?: Record<string, string>;
+  /** Text that ends the help. */
+  footer?: string;
+}
+
+/**
+ * Parses `args` and runs `action`, unless help was asked for. Options arrive in camel case.
+ * Throws `UsageError` for what the syntax does not allow.
+ */
+export async function withArgs<Options>(
+  syntax: Syntax,
+  args: string[],
+  action: (options: Options, operands: string[]) => Promise<void>,
+): Promise<number> {
+  const command = new Command(`caveman ${syntax.name}`).description(syntax.description);
+  for (const [name, help] of Object.entries(syntax.operands ?? {})) command.argument(name, help);
+  for (const [flag, help] of Object.entries(syntax.options ?? {})) command.option(flag, help);
+  command.helpOption("-h, --help", "show this help");
+  if (syntax.footer) command.addHelpText("after", `\n${syntax.footer}`);
+
+  let help = "";
+  command.exitOverride().configureOutput({ writeOut: (text) => help += text, writeErr() {} });
+  try {
+    command.parse(args, { from: "user" });
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error;
+    if (error.exitCode !== 0) {
+      const cause = error.message.replace(/^error: |\.$/g, "");
+      throw new UsageError(`${cause}. See ${command.name()} --help.`);
+    }
+    await print(help);
+    return 0;
+  }
+  await action(command.opts() as Options, command.args);
+  return 0;
+}

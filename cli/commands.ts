@@ -1,0 +1,20 @@
+/** What a command's file exports. */
+export interface CommandModule {
+  /** Runs the command on the arguments after its name, and resolves to the exit code. */
+  run(args: string[]): Promise<number>;
+}
+
+/** A command's loader, and its line in the help. One without a summary is not listed. */
+export type Command = [load: () => Promise<CommandModule>, summary?: string];
+
+/** Every command, by the words that the user types. */
+export const COMMANDS: Readonly<Record<string, Command>> = {
+  "wrap": [() => import("./wrap.ts"), "Launch an agent behind its own gateway"],
+  "start": [() => import("./start.ts"), "Run a standing gateway on loopback"],
+  "status": [() => import("./status.ts"), "Show the mode, the store and what was saved"],
+  "config": [() => import("./config.ts"), "List, read and change settings"],
+  "prune": [() => import("./prune.ts"), "Remove originals that have not been used lately"],
+  "mcp": [() => import("./mcp.ts"), "Serve the MCP tools on stdin and stdout"],
+  "tools compress": [() => import("./tools/compress.ts"), "Print the view of a file or stdin"],
+  "tools retrieve": [() => import("./tools/retrieve.ts"), "Print an original, or a part of it"],
+};

@@ -1,0 +1,93 @@
+import { DEFAULT_BUDGET } from "../engine/ccr/store.ts";
+import { parseSize } from "./quantities.ts";
+
+/** One setting. A key that ends in `.NAME` stands for a family, with one value for each name. */
+export interface Setting<Value = unknown> {
+  key: string;
+  variable: string;
+  description: string;
+  default?: Value;
+  /** Completes "KEY must be …". */
+  expects: string;
+  /** The value that a file's JSON, a variable or a flag stands for, or `undefined` if invalid. */
+  check(raw: unknown): Value | undefined;
+  /** The value once a project has asked for `wanted`. Without it, projects have no say. */
+  turnOff?(current: Value, wanted: Value): Value;
+}
+
+const MODES = ["compress", "record"] as const;
+
+/** Whether the gateway shortens results, or only counts. */
+export type Mode = typeof MODES[number];
+
+/** Every setting, by its field in `Settings`. */
+export const SETTINGS = {
+  mode: {
+    key: "think.mode",
+    variable: "CAVEMAN_MODE",
+    description: "shorten tool results, or change nothing and only count",
+    default: "compress",
+    expects: MODES.join(" or "),
+    check: (raw) => MODES.find((mode) => mode === String(raw).trim().toLowerCase()),
+    turnOff: (current, wanted) => wanted === "record" ? wanted : current,
+  } satisfies Setting<Mode>,
+  exclude: {
+    key: "think.exclude",
+    variable: "CAVEMAN_EXCLUDE",
+    description: "tools and commands whose results are never shortened",
+    default: [],
+    expects: "a list of patterns, in JSON or separated by commas",
+    check: checkList,
+    turnOff: (current, wanted) => [...new Set([...current, ...wanted])],
+  } satisfies Setting<string[]>,
+  budget: {
+    key: "store.budget",
+    variable: "CAVEMAN_STORE_BUDGET",
+    description: "the size past which no new original is stored",
+    default: DEFAULT_BUDGET,
+    expects: "a size such as 500MB or 2GiB",
+    check: (raw) => parseSize(String(raw)),
+  } satisfies Setting<number>,
+  upstreams: {
+    key: "upstreams.NAME",
+    variable: "CAVEMAN_UPSTREAM_NAME",
+    description: "where the gateway sends a provider's requests",
+    expects: "an http or https URL with no user name or password",
+    check: checkUrl,
+  } satisfies Setting<string>,
+} as const;
+
+/** The setting that a key such as `think.mode` or `upstreams.anthropic` belongs to. */
+export function settingOf(key: string): Setting | undefined {
+  const family = key.replace(/\.[a-z][a-z\d-]*$/, ".NAME");
+  return Object.values<Setting>(SETTINGS).find((setting) =>
+    isFamily(setting) ? setting.key === family && key !== family : setting.key === key
+  );
+}
+
+/** Whether a setting holds one value for each name. */
+export function isFamily(setting: Setting): boolean {
+  return setting.key.endsWith(".NAME");
+}
+
+function checkList(raw: unknown): string[] | undefined {
+  const items = typeof raw === "string" ? splitList(raw) : raw;
+  if (!Array.isArray(items) || items.some((item) => typeof item !== "string")) return undefined;
+  return items.map((item) => item.trim()).filter(Boolean);
+}
+
+function splitList(text: string): unknown {
+  if (!text.trimStart().startsWith("[")) return text.split(",");
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+function checkUrl(raw: unknown): string | undefined {
+  if (typeof raw !== "string") return undefined;
+  const url = URL.parse(raw);
+  const usable = url && /^https?:$/.test(url.protocol) && !url.username && !url.password;
+  return usable ? raw.trim() : undefined;
+}

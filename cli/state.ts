@@ -1,0 +1,39 @@
+import { join } from "node:path";
+import { SqliteStore } from "../engine/ccr/sqlite_store.ts";
+import { Engine } from "../engine/engine.ts";
+import type { SqliteLedger } from "../gateway/evidence/sqlite_ledger.ts";
+import type { Settings } from "./settings.ts";
+
+type Warn = (message: string) => void;
+
+/** The home's store, and an engine on it. */
+export interface EngineState extends AsyncDisposable {
+  store: SqliteStore;
+  engine: Engine;
+}
+
+/** Everything that a gateway needs from the home. */
+export interface State extends EngineState {
+  ledger: SqliteLedger;
+}
+
+/** Opens the store and the engine, for commands that need no ledger. */
+export function openEngine({ home, budget, exclude }: Settings, warn: Warn): EngineState {
+  const store = new SqliteStore(join(home, "store.db"), { budget, warn });
+  const engine = new Engine({ store, exclude });
+  return { store, engine, [Symbol.asyncDispose]: () => store[Symbol.asyncDispose]() };
+}
+
+/** Loads and opens the ledger. */
+export async function openLedger({ home }: Settings, warn: Warn): Promise<SqliteLedger> {
+  const { SqliteLedger } = await import("../gateway/evidence/sqlite_ledger.ts");
+  return new SqliteLedger(join(home, "ledger.db"), { warn });
+}
+
+/** Opens the store, the engine and the ledger. */
+export async function openState(settings: Settings, warn: Warn): Promise<State> {
+  const opened = new AsyncDisposableStack();
+  const ledger = opened.use(await openLedger(settings, warn));
+  const { store, engine } = opened.use(openEngine(settings, warn));
+  return { store, engine, ledger, [Symbol.asyncDispose]: () => opened.disposeAsync() };
+}

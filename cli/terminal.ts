@@ -1,0 +1,34 @@
+/** Writes data to stdout. A reader that has gone, as `head` does, is no error. */
+export async function print(data: string | Uint8Array): Promise<void> {
+  const bytes = typeof data === "string" ? new TextEncoder().encode(data) : data;
+  try {
+    for (let at = 0; at < bytes.length;) at += await Deno.stdout.write(bytes.subarray(at));
+  } catch (error) {
+    if (!(error instanceof Deno.errors.BrokenPipe)) throw error;
+  }
+}
+
+/** Writes text and a line end to stdout. */
+export function printLine(text: string): Promise<void> {
+  return print(`${text}\n`);
+}
+
+/** Writes a report to stdout as JSON. */
+export function printJson(report: unknown): Promise<void> {
+  return printLine(JSON.stringify(report, null, 2));
+}
+
+/** Writes a message to stderr, as one line under Caveman's name. */
+export function warn(message: string): void {
+  const colour = Deno.stderr.isTerminal() && !Deno.noColor;
+  const name = colour ? "\x1b[33mcaveman:\x1b[0m" : "caveman:";
+  console.error("%s %s", name, message.trim().replace(/[\r\n]+/g, " "));
+}
+
+/** Lays rows out in aligned columns. */
+export function columns(rows: readonly string[][], indent = ""): string {
+  const width = (column: number) => Math.max(...rows.map((row) => row[column]?.length ?? 0));
+  return rows
+    .map((row) => indent + row.map((cell, i) => cell.padEnd(width(i))).join("  ").trimEnd())
+    .join("\n");
+}
