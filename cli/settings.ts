@@ -46,7 +46,7 @@ export async function loadSettings(flags: Flags = {}): Promise<Settings> {
   const path = configPath(home);
   for (const [key, raw] of await readConfig(path) ?? []) {
     if (settingOf(key)) set(key, checked(key, raw, path), path);
-    else warn(`${path}: ${key} is not a setting, and is ignored. See caveman config --help.`);
+    else warn(`${path}: ${notASetting(key)} It is ignored.`);
   }
   for (const [key, variable, raw] of environmentEntries()) {
     set(key, checked(key, raw, variable), variable);
@@ -62,10 +62,13 @@ export function checked(key: string, raw: unknown, source?: string): unknown {
   const setting = settingOf(key);
   const value = setting?.check(raw);
   if (value !== undefined) return value;
-  const fault = setting
-    ? `${key} must be ${setting.expects}.`
-    : `${key} is not a setting. See caveman config --help.`;
+  const fault = setting ? `${key} must be ${setting.expects}.` : notASetting(key);
   throw source ? new CavemanError(`${source}: ${fault} Fix or remove it.`) : new UsageError(fault);
+}
+
+/** The message for an unknown key. */
+export function notASetting(key: string): string {
+  return `${key} is not a setting (caveman config --help lists them).`;
 }
 
 function* environmentEntries(): Generator<[key: string, variable: string, raw: string]> {
@@ -100,7 +103,7 @@ async function applyProject(sources: Map<string, Sourced>): Promise<void> {
     }
     const current = sources.get(key)!.value;
     const value = turnOff(current, checked(key, raw, path));
-    if (value !== current) sources.set(key, { value, source: path });
+    if (String(value) !== String(current)) sources.set(key, { value, source: path });
   }
 }
 

@@ -1,0 +1,69 @@
+import { serveGateway } from "../gateway/serve.ts";
+import { type Syntax, withArgs } from "./args.ts";
+import { loadSettings } from "./settings.ts";
+import { openState } from "./state.ts";
+import { printLine, warn } from "./terminal.ts";
+import { UsageError } from "./usage_error.ts";
+
+const DEFAULT_PORT = "8787";
+const MAX_PORT = 65535;
+const STOP_SIGNALS = ["SIGINT", Deno.build.os === "windows" ? "SIGBREAK" : "SIGTERM"] as const;
+
+const syntax: Syntax = {
+  name: "start",
+  description: "Run a gateway on 127.0.0.1 until it is interrupted, and print its address.",
+  options: {
+    "--port <number>": `the port; 0 picks a free one (default: ${DEFAULT_PORT})`,
+    "--mode <mode>": "compress, or record to change nothing and only count",
+    "--upstream <NAME=URL...>": "send a provider's requests to URL; may be repeated",
+  },
+};
+
+interface Options {
+  port?: string;
+  mode?: string;
+  upstream?: string[];
+}
+
+/** `caveman start`: the standing gateway. */
+export function run(args: string[]): Promise<number> {
+  return withArgs<Options>(syntax, args, async (options) => {
+    const port = parsePort(options.port ?? DEFAULT_PORT);
+    const settings = await loadSettings({
+      mode: options.mode,
+      upstreams: Object.fromEntries((options.upstream ?? []).map(parseUpstream)),
+    });
+    const { mode, upstreams } = settings;
+    await using state = await openState(settings, warn);
+    const { engine, ledger } = state;
+
+    const stopped = stopSignal();
+    const gateway = await serveGateway({ engine, ledger, mode, upstreams, port, warn });
+    await printLine(gateway.url);
+    warn(`The gateway is running in ${mode} mode. Ctrl-C stops it.`);
+    await stopped;
+    await gateway.shutdown();
+  });
+}
+
+/** Resolves on the first signal. A second one ends the process without waiting for streams. */
+function stopSignal(): Promise<void> {
+  return new Promise((resolve) => {
+    const stop = () => {
+      for (const signal of STOP_SIGNALS) Deno.removeSignalListener(signal, stop);
+      resolve();
+    };
+    for (const signal of STOP_SIGNALS) Deno.addSignalListener(signal, stop);
+  });
+}
+
+function parsePort(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) <= MAX_PORT) return Number(text);
+  throw new UsageError(`--port must be a number from 0 to ${MAX_PORT}, not "${text}".`);
+}
+
+function parseUpstream(text: string): [name: string, url: string] {
+  const match = /^([\w-]+)=(.*)$/.exec(text);
+  if (match) return [match[1].toLowerCase(), match[2]];
+  throw new UsageError("--upstream must be NAME=URL, as in anthropic=https://example.com.");
+}

@@ -1,0 +1,57 @@
+import { isUtf8 } from "node:buffer";
+import { CavemanError, messageOf } from "../../engine/errors.ts";
+import { countTokens } from "../../engine/tokens.ts";
+import { type Syntax, withArgs } from "../args.ts";
+import { loadSettings } from "../settings.ts";
+import { openEngine } from "../state.ts";
+import { print, printJson, warn } from "../terminal.ts";
+
+const syntax: Syntax = {
+  name: "tools compress",
+  description: "Print a shorter view of a text, and store the original under a handle.",
+  operands: { "[file]": "the text to shorten; stdin if absent or -" },
+  options: {
+    "--type <type>": "use this compressor instead of detecting one",
+    "--query <words>": "keep what matches these words",
+    "--json": "print the view with its handle, type and token counts",
+  },
+};
+
+interface Options {
+  type?: string;
+  query?: string;
+  json?: boolean;
+}
+
+/** `caveman tools compress`. What is not shortened comes out byte for byte. */
+export function run(args: string[]): Promise<number> {
+  return withArgs<Options>(syntax, args, async ({ json, ...options }, [file = "-"]) => {
+    const settings = await loadSettings();
+    const bytes = await readInput(file);
+    if (bytes.includes(0) || !isUtf8(bytes)) {
+      return json ? printJson({ reason: "binary", base64: bytes.toBase64() }) : print(bytes);
+    }
+
+    const text = new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
+    await using state = openEngine(settings, warn);
+    const view = await state.engine.compress(text, options);
+    if (json) {
+      const [before, after] = [await countTokens(text), await countTokens(view.text)];
+      return printJson({ ...view, tokens: { before, after, basis: "o200k_base" } });
+    }
+    await print(view.reason ? bytes : view.text.endsWith("\n") ? view.text : `${view.text}\n`);
+  });
+}
+
+async function readInput(file: string): Promise<Uint8Array> {
+  if (file === "-") {
+    if (Deno.stdin.isTerminal()) warn("Reading from the terminal. Ctrl-D ends the text.");
+    return new Response(Deno.stdin.readable).bytes();
+  }
+  try {
+    return await Deno.readFile(file);
+  } catch (error) {
+    const [cause] = messageOf(error).split(" (os error");
+    throw new CavemanError(`Cannot read ${file}: ${cause}. Name a file, or pipe the text in.`);
+  }
+}
