@@ -1,4 +1,5 @@
 import { CavemanError } from "../engine/errors.ts";
+import { Upstreams } from "../gateway/providers/registry.ts";
 import { type Syntax, withArgs } from "./args.ts";
 import { configPath, type Entries, readConfig, writeConfig } from "./config_file.ts";
 import { openHome } from "./home.ts";
@@ -67,6 +68,8 @@ async function get([key]: string[], json: boolean): Promise<void> {
 
 function set([key, text]: string[]): Promise<void> {
   const value = checked(key, text);
+  // A misspelt provider would stop every gateway from starting.
+  if (settingOf(key) === SETTINGS.upstreams) new Upstreams({ [key.split(".")[1]]: text });
   return edit((entries) => entries.set(key, value));
 }
 

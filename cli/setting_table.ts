@@ -1,4 +1,5 @@
 import { DEFAULT_BUDGET } from "../engine/ccr/store.ts";
+import type { Mode } from "../gateway/evidence/ledger.ts";
 import { parseSize } from "./quantities.ts";
 
 /** One setting. A key that ends in `.NAME` stands for a family, with one value for each name. */
@@ -15,10 +16,7 @@ export interface Setting<Value = unknown> {
   turnOff?(current: Value, wanted: Value): Value;
 }
 
-const MODES = ["compress", "record"] as const;
-
-/** Whether the gateway shortens results, or only counts. */
-export type Mode = typeof MODES[number];
+const MODES: readonly Mode[] = ["compress", "record"];
 
 /** Every setting, by its field in `Settings`. */
 export const SETTINGS = {

@@ -38,7 +38,7 @@ export function run(args: string[]): Promise<number> {
     const { engine, ledger } = state;
 
     const stopped = stopSignal();
-    const gateway = await serveGateway({ engine, ledger, mode, upstreams, port, warn });
+    const gateway = serveGateway({ engine, ledger, mode, upstreams, port, warn });
     await printLine(gateway.url);
     warn(`The gateway is running in ${mode} mode. Ctrl-C stops it.`);
     await stopped;

@@ -21,7 +21,7 @@ export interface State extends EngineState {
 export function openEngine({ home, budget, exclude }: Settings, warn: Warn): EngineState {
   const store = new SqliteStore(join(home, "store.db"), { budget, warn });
   const engine = new Engine({ store, exclude });
-  return { store, engine, [Symbol.asyncDispose]: () => store[Symbol.asyncDispose]() };
+  return { store, engine, [Symbol.asyncDispose]: () => engine[Symbol.asyncDispose]() };
 }
 
 /** Loads and opens the ledger. */

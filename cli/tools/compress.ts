@@ -1,5 +1,7 @@
 import { isUtf8 } from "node:buffer";
+import type { Reason } from "../../engine/draft.ts";
 import { CavemanError, messageOf } from "../../engine/errors.ts";
+import { decode } from "../../engine/text.ts";
 import { countTokens } from "../../engine/tokens.ts";
 import { type Syntax, withArgs } from "../args.ts";
 import { loadSettings } from "../settings.ts";
@@ -17,6 +19,13 @@ const syntax: Syntax = {
   },
 };
 
+/** The reasons for passing through that the user can do something about. */
+const ADVICE: Partial<Record<Reason, string>> = {
+  "store-full":
+    "The store is full, so the text is whole. Run caveman prune, or raise store.budget.",
+  "store-failed": "The store cannot be written, so the text is whole. Run caveman status.",
+};
+
 interface Options {
   type?: string;
   query?: string;
@@ -32,9 +41,11 @@ export function run(args: string[]): Promise<number> {
       return json ? printJson({ reason: "binary", base64: bytes.toBase64() }) : print(bytes);
     }
 
-    const text = new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
+    const text = decode(bytes);
     await using state = openEngine(settings, warn);
     const view = await state.engine.compress(text, options);
+    const advice = view.reason && ADVICE[view.reason];
+    if (advice) warn(advice);
     if (json) {
       const [before, after] = [await countTokens(text), await countTokens(view.text)];
       return printJson({ ...view, tokens: { before, after, basis: "o200k_base" } });
