@@ -22,7 +22,7 @@ interface RetrieveArguments {
  */
 export function retrieveTool(engine: Engine): Tool {
   const definition = {
-    description: "Get exact text omitted from a tool result that ends in a [caveman: …] note. " +
+    description: "Get exact text omitted from a tool result that has a [caveman: …] note. " +
       "Use it instead of rerunning the command. Prefer query or lines to reading everything.",
     inputSchema: fromJsonSchema<RetrieveArguments>({
       type: "object",

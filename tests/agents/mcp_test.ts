@@ -93,7 +93,7 @@ Deno.test("the retrieve tool keeps its bytes, since a change costs users their c
   const { description, inputSchema } = tools.find(({ name }) => name === "caveman_retrieve");
   assert.equal(
     hash("sha256", JSON.stringify([description, inputSchema])).slice(0, 16),
-    "232a5366ff052b51",
+    "7c4eda32700b32af",
   );
 });
 
