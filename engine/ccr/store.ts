@@ -1,3 +1,4 @@
+import { BudgetExceeded } from "../errors.ts";
 import type { Handle } from "./handle.ts";
 
 /** The form that one result of a conversation has, for good. */
@@ -77,3 +78,16 @@ export const DEFAULT_BUDGET = 2 * 1024 ** 3;
 
 /** Pruning never touches what was used this recently, since a gateway may still hold its views. */
 export const ACTIVE_MS = 60 * 60 * 1000;
+
+/** The time before which something must have been last used to be pruned. */
+export function pruneCutoff(now: number, { unusedForMs }: PruneOptions): number {
+  return now - Math.max(unusedForMs, ACTIVE_MS);
+}
+
+/** Throws if a store that now holds `bytes` is past its budget. */
+export function checkBudget(bytes: number, budget: number): void {
+  if (bytes <= budget) return;
+  throw new BudgetExceeded(
+    "The store is full, so results go unshortened. Run `caveman prune`, or raise store.budget.",
+  );
+}

@@ -1,0 +1,105 @@
+// deno-lint-ignore-file require-await -- the interface is async, and a refusal must be a rejection
+import { type Handle, handleOf } from "./handle.ts";
+import {
+  checkBudget,
+  type Decision,
+  DEFAULT_BUDGET,
+  type Proposal,
+  pruneCutoff,
+  type Pruned,
+  type PruneOptions,
+  type Store,
+  type StoreOptions,
+  type StoreUsage,
+} from "./store.ts";
+
+/** A store that lasts as long as its process. It needs no permissions. */
+export class MemoryStore implements Store {
+  readonly #originals = new Map<Handle, { bytes: Uint8Array; usedAt: number }>();
+  readonly #conversations = new Map<string, { decisions: Map<string, Decision>; usedAt: number }>();
+  readonly #budget: number;
+  readonly #now: () => number;
+  #bytes = 0;
+
+  /** An empty store. */
+  constructor({ budget = DEFAULT_BUDGET, now = Date.now }: StoreOptions = {}) {
+    this.#budget = budget;
+    this.#now = now;
+  }
+
+  /** See {@linkcode Store.put}. */
+  async put(original: Uint8Array): Promise<Handle> {
+    const handle = handleOf(original);
+    this.#keep(new Map([[handle, original]]));
+    return handle;
+  }
+
+  /** See {@linkcode Store.get}. */
+  async get(handle: Handle): Promise<Uint8Array | undefined> {
+    const original = this.#originals.get(handle);
+    if (original) original.usedAt = this.#now();
+    return original && new Uint8Array(original.bytes);
+  }
+
+  /** See {@linkcode Store.decisions}. */
+  async decisions(conversation: string, keys: readonly string[]): Promise<Map<string, Decision>> {
+    const known = this.#conversations.get(conversation);
+    if (!known) return new Map();
+    known.usedAt = this.#now();
+    const found = keys.filter((key) => known.decisions.has(key));
+    return new Map(found.map((key) => [key, known.decisions.get(key)!]));
+  }
+
+  /** See {@linkcode Store.decide}. */
+  async decide(conversation: string, proposals: readonly Proposal[]): Promise<Decision[]> {
+    const decisions = this.#conversations.get(conversation)?.decisions ?? new Map();
+    const winners = proposals.filter(({ key }) => !decisions.has(key));
+    this.#keep(
+      new Map(
+        winners.flatMap(({ view, original }) => view && original ? [[view.handle, original]] : []),
+      ),
+    );
+    for (const { original: _, ...decision } of winners) decisions.set(decision.key, decision);
+    this.#conversations.set(conversation, { decisions, usedAt: this.#now() });
+    return proposals.map(({ key }) => decisions.get(key));
+  }
+
+  /** See {@linkcode Store.usage}. */
+  async usage(): Promise<StoreUsage> {
+    const [originals, conversations] = [this.#originals.size, this.#conversations.size];
+    return { originals, conversations, bytes: this.#bytes, budget: this.#budget };
+  }
+
+  /** See {@linkcode Store.prune}. */
+  async prune(options: PruneOptions): Promise<Pruned> {
+    const cutoff = pruneCutoff(this.#now(), options);
+    const all = [...this.#conversations];
+    const idle = all.filter(([, { usedAt }]) => usedAt < cutoff);
+    const needed = new Set(
+      all.filter(([, { usedAt }]) => usedAt >= cutoff)
+        .flatMap(([, { decisions }]) => [...decisions.values()].map(({ view }) => view?.handle)),
+    );
+    const unused = [...this.#originals]
+      .filter(([handle, { usedAt }]) => usedAt < cutoff && !needed.has(handle));
+    const bytes = unused.reduce((sum, [, original]) => sum + original.bytes.length, 0);
+    if (!options.dryRun) {
+      for (const [id] of idle) this.#conversations.delete(id);
+      for (const [handle] of unused) this.#originals.delete(handle);
+      this.#bytes -= bytes;
+    }
+    return { originals: unused.length, conversations: idle.length, bytes };
+  }
+
+  /** Nothing to close. */
+  async [Symbol.asyncDispose](): Promise<void> {}
+
+  #keep(originals: Map<Handle, Uint8Array>): void {
+    const added = [...originals]
+      .reduce((sum, [handle, bytes]) => sum + (this.#originals.has(handle) ? 0 : bytes.length), 0);
+    if (added) checkBudget(this.#bytes + added, this.#budget);
+    this.#bytes += added;
+    for (const [handle, bytes] of originals) {
+      this.#originals.set(handle, { bytes: new Uint8Array(bytes), usedAt: this.#now() });
+    }
+  }
+}

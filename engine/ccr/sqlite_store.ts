@@ -1,0 +1,171 @@
+import { zstdCompressSync, zstdDecompressSync } from "node:zlib";
+import { type Connection, SqliteFile, type SqliteOptions } from "../sqlite.ts";
+import { decode } from "../text.ts";
+import { type Handle, handleOf } from "./handle.ts";
+import {
+  checkBudget,
+  type Decision,
+  DEFAULT_BUDGET,
+  type Proposal,
+  pruneCutoff,
+  type Pruned,
+  type PruneOptions,
+  type Store,
+  type StoreOptions,
+  type StoreUsage,
+} from "./store.ts";
+
+// Texts are zstd blobs: SQLite would cut TEXT at a NUL. `used_at` comes before them, and a row
+// without `text` is a result that was sent whole.
+const MIGRATIONS = [`
+  create table originals (handle text primary key, used_at integer not null, bytes blob not null);
+  create table conversations (id text primary key, used_at integer not null) without rowid;
+  create table views (
+    conversation text not null, key text not null,
+    handle text, type text, lossy integer, saved integer, text blob,
+    primary key (conversation, key)
+  );
+`];
+
+interface ViewRow {
+  key: string;
+  handle: Handle;
+  type: string;
+  lossy: number;
+  saved: number;
+  text: Uint8Array | null;
+}
+
+/** A store in one SQLite file, which several processes may share. */
+export class SqliteStore implements Store {
+  readonly #file: SqliteFile;
+  readonly #budget: number;
+  readonly #now: () => number;
+
+  /** The file is opened, or created with mode 0600, on first use. */
+  constructor(path: string, options: StoreOptions & SqliteOptions = {}) {
+    this.#file = new SqliteFile(path, MIGRATIONS, options);
+    this.#budget = options.budget ?? DEFAULT_BUDGET;
+    this.#now = options.now ?? Date.now;
+  }
+
+  /** See {@linkcode Store.put}. */
+  async put(original: Uint8Array): Promise<Handle> {
+    const handle = handleOf(original);
+    await this.#file.use((db) => db.transaction(() => this.#keep(db, handle, original)));
+    return handle;
+  }
+
+  /** See {@linkcode Store.get}. */
+  async get(handle: Handle): Promise<Uint8Array | undefined> {
+    const [row] = await this.#file.use((db) =>
+      db.all<{ bytes: Uint8Array }>("select bytes from originals where handle = ?", handle)
+    );
+    if (!row) return undefined;
+    await this.#touch("update originals set used_at = ? where handle = ?", handle);
+    return new Uint8Array(zstdDecompressSync(row.bytes));
+  }
+
+  /** See {@linkcode Store.decisions}. */
+  async decisions(conversation: string, keys: readonly string[]): Promise<Map<string, Decision>> {
+    const found = await this.#file.use((db) => decisionsIn(db, conversation, keys));
+    if (found.length) {
+      await this.#touch("update conversations set used_at = ? where id = ?", conversation);
+    }
+    return new Map(found.map((decision) => [decision.key, decision]));
+  }
+
+  /** See {@linkcode Store.decide}. */
+  decide(conversation: string, proposals: readonly Proposal[]): Promise<Decision[]> {
+    return this.#file.use((db) =>
+      db.transaction(() => {
+        db.run("insert or replace into conversations values (?, ?)", conversation, this.#now());
+        return proposals.map(({ original, ...decision }) => {
+          const { key, view } = decision;
+          const columns = view
+            ? [view.handle, view.type, Number(view.lossy), view.saved, zstdCompressSync(view.text)]
+            : [null, null, null, null, null];
+          const insert = "insert or ignore into views values (?, ?, ?, ?, ?, ?, ?)";
+          if (!db.run(insert, conversation, key, ...columns)) {
+            return decisionsIn(db, conversation, [key])[0];
+          }
+          if (view && original) this.#keep(db, view.handle, original);
+          return decision;
+        });
+      })
+    );
+  }
+
+  /** See {@linkcode Store.usage}. */
+  usage(): Promise<StoreUsage> {
+    return this.#file.use((db) => {
+      const [counts] = db.all<Pruned>(`select
+        (select count(*) from originals) as originals,
+        (select count(*) from conversations) as conversations`);
+      return { ...counts, bytes: bytesIn(db), budget: this.#budget };
+    });
+  }
+
+  /** See {@linkcode Store.prune}. */
+  async prune(options: PruneOptions): Promise<Pruned> {
+    const cutoff = pruneCutoff(this.#now(), options);
+    const pruned = await this.#file.use((db) =>
+      db.transaction(() => {
+        const before = bytesIn(db);
+        const conversations = db.run("delete from conversations where used_at < ?", cutoff);
+        db.run("delete from views where conversation not in (select id from conversations)");
+        const originals = db.run(
+          `delete from originals where used_at < ?
+           and handle not in (select handle from views where handle is not null)`,
+          cutoff,
+        );
+        return { originals, conversations, bytes: before - bytesIn(db) };
+      }, !options.dryRun)
+    );
+    if (options.dryRun) return pruned;
+    await this.#file.use((db) => {
+      db.all("pragma incremental_vacuum");
+      db.all("pragma wal_checkpoint(truncate)");
+    });
+    return pruned;
+  }
+
+  /** Closes the file. */
+  [Symbol.asyncDispose](): Promise<void> {
+    return Promise.resolve(this.#file.close());
+  }
+
+  #keep(db: Connection, handle: Handle, original: Uint8Array): void {
+    if (db.run("update originals set used_at = ? where handle = ?", this.#now(), handle)) return;
+    db.run(
+      "insert into originals values (?, ?, ?)",
+      handle,
+      this.#now(),
+      zstdCompressSync(original),
+    );
+    checkBudget(bytesIn(db), this.#budget);
+  }
+
+  /** Notes a use if it can: a locked, full or read-only store must still be readable. */
+  async #touch(sql: string, id: string): Promise<void> {
+    await this.#file.use((db) => db.run(sql, this.#now(), id), 0).catch(() => {});
+  }
+}
+
+function bytesIn(db: Connection): number {
+  return (db.pragma("page_count") - db.pragma("freelist_count")) * db.pragma("page_size");
+}
+
+function decisionsIn(db: Connection, conversation: string, keys: readonly string[]): Decision[] {
+  const rows = db.all<ViewRow>(
+    `select key, handle, type, lossy, saved, text from views
+     where conversation = ? and key in (select value from json_each(?))`,
+    conversation,
+    JSON.stringify(keys),
+  );
+  return rows.map(({ key, text, lossy, ...rest }) =>
+    text
+      ? { key, view: { ...rest, text: decode(zstdDecompressSync(text)), lossy: Boolean(lossy) } }
+      : { key }
+  );
+}

@@ -1,0 +1,151 @@
+import { type Handle, handleOf, parseHandle } from "./ccr/handle.ts";
+import { MemoryStore } from "./ccr/memory_store.ts";
+import { pageOf, partOf, type RetrieveOptions } from "./ccr/retrieve.ts";
+import type { Store } from "./ccr/store.ts";
+import type { Compressor } from "./compressors/compressor.ts";
+import { COMPRESSORS } from "./compressors/registry.ts";
+import { type Draft, draftResult, draftText, type Reason } from "./draft.ts";
+import { BudgetExceeded, CavemanError, NotFound } from "./errors.ts";
+import { History, type Slot, type Views } from "./history/history.ts";
+import { draftInWorker } from "./offload.ts";
+import type { Result } from "./results/call.ts";
+import { excludePattern } from "./results/classify.ts";
+import type { SafetyClass } from "./safety.ts";
+import { decode, encode } from "./text.ts";
+
+/** Options of an {@linkcode Engine}. */
+export interface EngineOptions {
+  /** Where originals and views are kept. Defaults to memory. The engine closes it. */
+  store?: Store;
+  /** Tool names and commands whose results are left alone. `*` stands for anything. */
+  exclude?: readonly string[];
+  /** The compressors to use, in the order of detection. Defaults to the built-in ones. */
+  compressors?: readonly Compressor[];
+  /** How long one large result of a conversation may take before it goes whole. Defaults to 10 s. */
+  deadlineMs?: number;
+}
+
+/** Options of {@linkcode Engine.compress}. */
+export interface CompressOptions {
+  /** Words whose matches must stay visible. */
+  query?: string;
+  /** The compressor to use, in place of detection. */
+  type?: string;
+}
+
+/** What a model should see in place of a text. */
+export interface View {
+  text: string;
+  /** Names the original. It is retrievable unless `reason` is set. */
+  handle: Handle;
+  /** The compressor that made the view, or `none`. */
+  type: string;
+  /** The class of that compressor. */
+  safety: SafetyClass;
+  /** Set when `text` is the original: why it passed through. */
+  reason?: Reason;
+}
+
+/** A larger result would hold up other streams for tens of milliseconds, so a worker takes it. */
+const INLINE_CHARACTERS = 256 * 1024;
+const DEADLINE_MS = 10_000;
+
+/** Shortens text, and keeps every original retrievable. */
+export class Engine implements AsyncDisposable {
+  /** Where originals and views are kept. */
+  readonly store: Store;
+  readonly #compressors: readonly Compressor[];
+  readonly #exclude: readonly RegExp[];
+  readonly #deadlineMs: number;
+  readonly #history: History;
+
+  /** With no options, an engine works in memory and needs no permissions. */
+  constructor(options: EngineOptions = {}) {
+    this.store = options.store ?? new MemoryStore();
+    this.#compressors = options.compressors ?? COMPRESSORS;
+    this.#exclude = (options.exclude ?? []).map(excludePattern);
+    this.#deadlineMs = options.deadlineMs ?? DEADLINE_MS;
+    this.#history = new History(this.store, (...args) => this.#draft(...args));
+  }
+
+  /** The view of a text, with its original stored. In any doubt, the text itself and a reason. */
+  async compress(text: string, { query, type }: CompressOptions = {}): Promise<View> {
+    const compressor = type === undefined ? undefined : this.#named(type);
+    let draft = await guarded(() => draftText(text, { query, compressor }, this.#compressors));
+    if (typeof draft !== "string") {
+      try {
+        await this.store.put(encode(text));
+        const { safety } = this.#named(draft.type);
+        return { text: draft.text, handle: draft.handle, type: draft.type, safety };
+      } catch (error) {
+        draft = error instanceof BudgetExceeded ? "store-full" : "store-failed";
+      }
+    }
+    return { text, handle: handleOf(text), type: "none", safety: "S0", reason: draft };
+  }
+
+  /** The form of every result in one request of a conversation. A form, once given, never changes. */
+  views(slots: readonly Slot[], { canRetrieve }: { canRetrieve: boolean }): Promise<Views> {
+    return this.#history.views(slots, canRetrieve);
+  }
+
+  /** The exact bytes behind a handle. Rejects with `NotFound` if there are none. */
+  async original(handle: string): Promise<Uint8Array> {
+    const parsed = parseHandle(handle);
+    const bytes = parsed && await this.store.get(parsed);
+    if (bytes) return bytes;
+    throw new NotFound(
+      parsed
+        ? `Nothing is stored under ${parsed}. Check the handle; if it was pruned, run the tool again.`
+        : `${
+          JSON.stringify(handle.slice(0, 80))
+        } is not a handle. Copy the ccr_… from the view's last line.`,
+    );
+  }
+
+  /** The original, or numbered lines of it: a range, or the best matches for a query. */
+  async retrieve(handle: string, options: RetrieveOptions = {}): Promise<string> {
+    return partOf(decode(await this.original(handle)), options);
+  }
+
+  /** Like {@linkcode Engine.retrieve}, in pages that no agent truncates. */
+  async retrieveForModel(
+    handle: string,
+    options: RetrieveOptions & { page?: number } = {},
+  ): Promise<string> {
+    return pageOf(decode(await this.original(handle)), parseHandle(handle)!, options);
+  }
+
+  /** Closes the store. */
+  async [Symbol.asyncDispose](): Promise<void> {
+    this.#history.clear();
+    await this.store[Symbol.asyncDispose]();
+  }
+
+  #draft(result: Result, canRetrieve: boolean): Promise<Draft> {
+    const rules = { canRetrieve, exclude: this.#exclude };
+    // A worker cannot be handed a caller's own compressors.
+    const offload = result.text.length > INLINE_CHARACTERS && this.#compressors === COMPRESSORS;
+    return guarded(() =>
+      offload
+        ? draftInWorker(result, rules, this.#deadlineMs)
+        : draftResult(result, rules, this.#compressors)
+    );
+  }
+
+  #named(type: string): Compressor {
+    const compressor = this.#compressors.find(({ name }) => name === type);
+    if (compressor) return compressor;
+    const names = this.#compressors.map(({ name }) => name).sort().join(", ");
+    throw new CavemanError(`There is no type "${type}". Use one of: ${names}.`);
+  }
+}
+
+/** The one place where a compressor's fault becomes a pass-through. */
+async function guarded(draft: () => Draft | Promise<Draft>): Promise<Draft> {
+  try {
+    return await draft();
+  } catch {
+    return "compressor-failed";
+  }
+}

@@ -1,0 +1,33 @@
+/** A tool call, as the model made it. */
+export interface Call {
+  /** The provider's id. It may be missing, or reused. */
+  id?: string;
+  name: string;
+  /** Its arguments. Free-form input is `{ input: text }`. */
+  input: Readonly<Record<string, unknown>>;
+}
+
+/** What a tool returned. */
+export interface Result {
+  /** Absent when the provider holds the history that has it. */
+  call?: Call;
+  text: string;
+  isError?: boolean;
+}
+
+const COMMAND_KEYS = ["command", "cmd", "commands", "script"];
+const PATH_KEYS = ["file_path", "filePath", "path", "absolute_path", "target_file", "filename"];
+
+/** The shell command that a call runs. A script that drives the agent's tools counts as one. */
+export function commandOf({ name, input }: Call): string | undefined {
+  const value = name === "exec" && typeof input.input === "string"
+    ? input.input
+    : COMMAND_KEYS.map((key) => input[key]).find(Boolean);
+  if (Array.isArray(value)) return value.join(" ");
+  return typeof value === "string" ? value : undefined;
+}
+
+/** The file or folder that a call names. */
+export function pathOf({ input }: Call): string | undefined {
+  return PATH_KEYS.map((key) => input[key]).find((value) => typeof value === "string");
+}

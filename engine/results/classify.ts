@@ -1,0 +1,82 @@
+import { hasMarker, RETRIEVE_TOOL } from "../ccr/marker.ts";
+import { type Call, commandOf, pathOf, type Result } from "./call.ts";
+import { isLogPath, type Printed, printedBy } from "./shell.ts";
+import { unwrap, type Wrapped } from "./wrapper.ts";
+
+/**
+ * What a result is, going by its call:
+ * - `file`: may hold lines that the agent will edit or quote
+ * - `log`: a file read, but of a log
+ * - `filtered`: output that the agent has narrowed itself, or a person's or a model's words
+ * - `output`: anything else
+ */
+export type Kind = Printed;
+
+/** How far a result may be changed. To tighten is to keep every fact visible. */
+export type Allowance = "leave" | "tighten" | "elide";
+
+/** Why a result is left alone. */
+export type LeaveReason = "retrieved" | "already-a-view" | "excluded" | "binary";
+
+/** A result, with what may be done to it. */
+export type Classified =
+  | { allowance: "leave"; reason: LeaveReason }
+  | Wrapped & { allowance: "tighten" | "elide"; kind: Kind };
+
+/** Words in a tool's name which say that it returns the text of files. */
+const FILE_TOOL =
+  /\b(read|view|open|cat|files?|contents?|grep|glob|ls|list dir\w*|edit|replace|write|patch|diff|symbols?|code|source|notebook|blob|resource)\b/;
+/** Tools that return a running command's output, whatever their names suggest. */
+const STREAM_TOOL = /\b(stdin|bash|shell|terminal|process)\b/;
+/** Tools that return what a person or another model wrote for this one. */
+const MESSAGE_TOOL = /\b(agents?|task|skill|ask|question|plan|todo\w*|memory)\b/;
+/** Arguments with which a read asks for exact lines. */
+const RANGE_KEYS = ["offset", "limit", "view_range", "start_line", "end_line"];
+
+/** Decides, once, how far a result may be changed. `exclude` is tried on names and commands. */
+export function classify({ call, text }: Result, exclude: readonly RegExp[]): Classified {
+  const command = call && commandOf(call);
+  const names = [call?.name ?? "", command ?? ""].filter(Boolean);
+  const leave = (reason: LeaveReason): Classified => ({ allowance: "leave", reason });
+  if (isRetrieval(call)) return leave("retrieved");
+  if (exclude.some((pattern) => names.some((name) => pattern.test(name)))) return leave("excluded");
+  if (isBinary(text)) return leave("binary");
+  if (hasMarker(text)) return leave("already-a-view");
+  const kind = call ? kindOf(call, command) : "file";
+  const allowance = kind === "output" || kind === "log" ? "elide" : "tighten";
+  return { allowance, kind, ...unwrap(text) };
+}
+
+/** Whether text would not survive the trip through UTF-8, or is not text at all. */
+export function isBinary(text: string): boolean {
+  return text.includes("\0") || !text.isWellFormed();
+}
+
+/** A pattern in which `*` stands for anything, matched against a whole name or command. */
+export function excludePattern(glob: string): RegExp {
+  return new RegExp(`^${glob.split("*").map((part) => RegExp.escape(part)).join(".*")}$`, "is");
+}
+
+/** Whether a call asks for an original. */
+export function isRetrieval(call?: Call): boolean {
+  if (!call) return false;
+  const { name, input } = call;
+  const command = commandOf(call) ?? "";
+  // Some agents reach hidden tools through one generic tool, with the real name as an argument.
+  const named = [name, input.name, input.tool, input.id];
+  return named.some((value) => typeof value === "string" && value.endsWith(RETRIEVE_TOOL)) ||
+    command.includes(RETRIEVE_TOOL) || /\btools retrieve\b/.test(command);
+}
+
+function kindOf(call: Call, command?: string): Kind {
+  const words = call.name.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[\W_]+/g, " ").toLowerCase();
+  const path = pathOf(call);
+  if (path !== undefined && (command === undefined || FILE_TOOL.test(words))) {
+    const readsAll = /\b(read|view)\b/.test(words) && !RANGE_KEYS.some((key) => key in call.input);
+    return readsAll && isLogPath(path) ? "log" : "file";
+  }
+  if (command !== undefined) return printedBy(command);
+  if (STREAM_TOOL.test(words)) return printedBy(String(call.input.chars ?? call.input.input ?? ""));
+  if (FILE_TOOL.test(words) || "pattern" in call.input) return "file";
+  return MESSAGE_TOOL.test(words) ? "filtered" : "output";
+}

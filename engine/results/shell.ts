@@ -1,0 +1,53 @@
+/**
+ * What a command line may print. This looks at words, not grammar, so that a reader is found
+ * inside `bash -c`, `ssh`, `xargs` or a substitution too. A false alarm only costs a saving.
+ */
+export type Printed = "file" | "log" | "filtered" | "output";
+
+/** Programs that print files when they start a pipeline, and narrow output when they follow one. */
+const READERS = new Set(
+  `cat tac bat batcat nl less more head tail sed awk gawk cut sort uniq column paste join comm tr
+   fold fmt pr expand rev strings od xxd hexdump base64 dd iconv zcat bzcat xzcat zstdcat gunzip
+   grep egrep fgrep zgrep rg ag ack ast-grep jq yq xq xmllint diff sdiff colordiff difft type
+   get-content gc select-string select-object findstr`.split(/\s+/),
+);
+
+/** Subcommands and flags that print files, and inline scripts, which may print anything. */
+const PRINTS_FILES = [
+  /\bgit\b[^|;&\n]{0,200}\s(show|blame|annotate|cat-file|format-patch|config|-p|--patch|-L\S*)(\s|$)/,
+  /\b(python[\d.]*|node|bun|deno|ruby|perl|php)\b[^|;&\n]{0,80}\s(-\w{0,2}[cepr]|--eval|eval|-)\s/,
+  /\b(unzip\s+-[pc]|tar\s+-?\w*O|json\.tool|file:\/\/|raw\.githubusercontent|readFile)/,
+  /<(?!\()/,
+];
+
+/** Flags with which a program narrows its own output. */
+const NARROWS = /\s--(jq|query|template|format|pretty|fields|filter|grep|tail)\b|\s-o[ =]?jsonpath/;
+
+const LOG_PATH =
+  /(\.(log|out|err)(\.[\d-]+)?|[._-]log\.(txt|jsonl|ndjson)|(^|[\\/])logs?[\\/]([^\\/]+[\\/])*[^.\\/]+)$/i;
+
+/** Whether a file is named as a log is. */
+export function isLogPath(path: string): boolean {
+  return LOG_PATH.test(path);
+}
+
+/** What `command` may print, erring towards a file. */
+export function printedBy(command: string): Printed {
+  if (PRINTS_FILES.some((pattern) => pattern.test(command))) return "file";
+  let printed: Printed = NARROWS.test(command) ? "filtered" : "output";
+  let readsLog = false;
+  for (const [, operator, stage] of command.matchAll(/(\|\||&&|[|;&\n()`]|^)([^|;&\n()`]*)/g)) {
+    const words = stage.split(/[\s'"{}]+|\\n/).filter(Boolean);
+    const at = words.findIndex((word) => READERS.has(programOf(word)));
+    if (at < 0) continue;
+    const files = words.slice(at + 1).filter((word) => !/^\d?>/.test(word));
+    if (operator === "|" && at === 0) printed = "filtered";
+    else if (words[at] === "cat" && files.length && files.every(isLogPath)) readsLog = true;
+    else return "file";
+  }
+  return readsLog && printed === "output" ? "log" : printed;
+}
+
+function programOf(word: string): string {
+  return word.toLowerCase().replace(/^.*[\\/]s?bin[\\/]|\.exe$/g, "");
+}

@@ -1,0 +1,72 @@
+/** A result, split into what the tool printed and the agent's own framing around it. */
+export interface Wrapped {
+  head: string;
+  body: string;
+  tail: string;
+}
+
+/** What agents put before a tool's output, in the order in which they nest. */
+const HEADS = [
+  /^(Command: .*\n)?((Chunk ID|Wall time|Process|Original token count|Exit code|Script)\b.*\n){1,6}Output:\n/,
+  /^(Warning: truncated output.*\n)?Total output lines: \d+\n\n/,
+  /^\{"(chunk_id|exit_code|wall_time_seconds|session_id|error)".{0,300}\}\n/,
+  /^Exit code \d+\n/,
+  /^<returncode>-?\d+<\/returncode>\n<output>\n/,
+  /^<path>.*<\/path>\n<type>\w+<\/type>\n<content>\n/,
+  /^<untrusted_context>\n/,
+  /^Output: /,
+];
+
+/** Whole last lines that agents add: exit status, paging advice and closing tags. */
+const TAIL_LINE = new RegExp(
+  `^(${
+    [
+      /<\/(content|output|untrusted_context)>/,
+      /\((End of file|Showing lines|Output capped) .*\)/,
+      /\[(Showing lines|Read output capped|\d+ more lines in file).*\]/,
+      /\(?Command exited with code \d+\)?/,
+      /(Exit Code|Signal|Background PIDs|Process Group PGID): .*/,
+      /<(shellId: |exited with ).*>/,
+      /Shell cwd was reset to .*/,
+    ].map(({ source }) => source).join("|")
+  })$`,
+);
+
+/** An agent's closing lines are few and short, so only this much of the end is looked at. */
+const TAIL_CHARACTERS = 1000;
+
+/** Splits a result so that `head + body + tail` is its text, once any envelope is opened. */
+export function unwrap(original: string): Wrapped {
+  const text = openEnvelope(original);
+  let start = 0;
+  for (const pattern of HEADS) start += pattern.exec(text.slice(start))?.[0].length ?? 0;
+  // Everything from a reminder on is the agent talking to the model.
+  const reminder = text.indexOf("<system-reminder>", start);
+  let end = reminder < 0 ? text.length : reminder;
+  for (let at = end; at > start && end - at < TAIL_CHARACTERS;) {
+    const from = Math.max(start, text.lastIndexOf("\n", at - 1) + 1);
+    const line = text.slice(from, at);
+    if (line && !TAIL_LINE.test(line)) break;
+    at = from - 1;
+    if (line || reminder >= 0) end = Math.max(start, at);
+  }
+  if (end > start && text[end - 1] === "\n") end--;
+  return { head: text.slice(0, start), body: text.slice(start, end), tail: text.slice(end) };
+}
+
+/**
+ * Some agents wrap a command's output in JSON, which escapes it onto one line. This gives the other
+ * fields on the first line and the output below. Line numbers in gaps and retrieval count in it.
+ */
+export function openEnvelope(text: string): string {
+  if (!/^\{\s*"(chunk_id|output|exit_code|wall_time_seconds)"/.test(text)) return text;
+  try {
+    const { output, exit_code, session_id, ...rest } = JSON.parse(text);
+    const head = JSON.stringify({ exit_code, session_id, ...rest });
+    const isEnvelope = typeof output === "string" && (exit_code ?? session_id) !== undefined;
+    const isExact = !/\d{16}/.test(head);
+    return isEnvelope && isExact && output.isWellFormed() ? `${head}\n${output}` : text;
+  } catch {
+    return text; // The agent cut it short.
+  }
+}

@@ -1,0 +1,172 @@
+import { DatabaseSync, type SQLInputValue, type StatementSync } from "node:sqlite";
+import { CavemanError, messageOf } from "./errors.ts";
+
+/** SQLite's own wait blocks every stream of the gateway, so it is short and we retry around it. */
+const BLOCKING_WAIT_MS = 10;
+/** Far above the longest wait among busy writers, and short enough for an agent not to notice. */
+const LOCK_WAIT_MS = 2000;
+/** A write-ahead log that has swollen is cut back to this size. */
+const WAL_LIMIT_BYTES = 16 * 1024 ** 2;
+
+const BUSY = 5, CORRUPT = 11, NOT_A_DATABASE = 26;
+const SIDECARS = ["-wal", "-shm"];
+
+/** Options of a {@linkcode SqliteFile}. */
+export interface SqliteOptions {
+  /** Told when a damaged file is set aside. */
+  warn?: (message: string) => void;
+}
+
+/** An open database, with its statements prepared once. */
+export class Connection {
+  readonly #statements = new Map<string, StatementSync>();
+
+  constructor(readonly database: DatabaseSync) {}
+
+  /** Runs a query and returns its rows. */
+  all<Row>(sql: string, ...values: SQLInputValue[]): Row[] {
+    return this.#prepared(sql).all(...values) as Row[];
+  }
+
+  /** Runs a statement and returns how many rows it changed. */
+  run(sql: string, ...values: SQLInputValue[]): number {
+    return Number(this.#prepared(sql).run(...values).changes);
+  }
+
+  /** The value of a numeric pragma. */
+  pragma(name: string): number {
+    return this.all<Record<string, number>>(`pragma ${name}`)[0][name];
+  }
+
+  /** Runs `work` under the write lock, and commits unless it throws or `commit` is false. */
+  transaction<T>(work: () => T, commit = true): T {
+    this.run("begin immediate");
+    try {
+      const result = work();
+      if (commit) this.run("commit");
+      return result;
+    } finally {
+      if (this.database.isTransaction) this.run("rollback");
+    }
+  }
+
+  #prepared(sql: string): StatementSync {
+    let statement = this.#statements.get(sql);
+    if (!statement) this.#statements.set(sql, statement = this.database.prepare(sql));
+    return statement;
+  }
+}
+
+/**
+ * A private SQLite file that several processes share. It opens on first use, migrates, waits out
+ * locks, reopens when the file is replaced, and sets the file aside when it is damaged.
+ */
+export class SqliteFile {
+  #open?: { connection: Connection; inodes: (number | undefined)[] };
+
+  /** `migrations[n]` takes the schema from version n to n + 1. */
+  constructor(
+    readonly path: string,
+    private readonly migrations: readonly string[],
+    private readonly options: SqliteOptions = {},
+  ) {}
+
+  /** Runs `work`, again if it met a lock. It must be safe to repeat. */
+  async use<T>(work: (connection: Connection) => T, waitMs = LOCK_WAIT_MS): Promise<T> {
+    const deadline = performance.now() + waitMs;
+    for (let replaced = false;;) {
+      try {
+        return work(this.#connect());
+      } catch (error) {
+        if (error instanceof CavemanError) throw error;
+        const code = ((error as { errcode?: number }).errcode ?? 0) & 0xff;
+        if (code === BUSY && performance.now() < deadline) {
+          await new Promise((resolve) => setTimeout(resolve, BLOCKING_WAIT_MS * Math.random()));
+        } else if ((code === CORRUPT || code === NOT_A_DATABASE) && !replaced) {
+          this.#setAside();
+          replaced = true;
+        } else {
+          throw new CavemanError(
+            `Cannot use ${this.path}: ${
+              messageOf(error)
+            }. Check its permissions, the free disk space and what else has it open.`,
+            { cause: error },
+          );
+        }
+      }
+    }
+  }
+
+  /** Closes the file. A later use opens it again. */
+  close(): void {
+    this.#open?.connection.database.close();
+    this.#open = undefined;
+  }
+
+  #connect(): Connection {
+    if (this.#open) {
+      const { connection, inodes: [inode, ...sidecars] } = this.#open;
+      if (inodeOf(this.path) === inode) return connection;
+      this.close();
+      // The old file's log would be replayed into its replacement.
+      for (const [i, suffix] of SIDECARS.entries()) {
+        const path = this.path + suffix;
+        if (sidecars[i] && inodeOf(path) === sidecars[i]) Deno.removeSync(path);
+      }
+    }
+    // Sidecars take the mode of the file. An existing file is never opened here, because closing
+    // any descriptor would drop the locks of this process's other connections.
+    if (inodeOf(this.path) === undefined) {
+      Deno.openSync(this.path, { create: true, write: true, mode: 0o600 }).close();
+    }
+    const connection = new Connection(new DatabaseSync(this.path, { timeout: BLOCKING_WAIT_MS }));
+    try {
+      this.#migrate(connection);
+    } catch (error) {
+      connection.database.close();
+      throw error;
+    }
+    const inodes = ["", ...SIDECARS].map((suffix) => inodeOf(this.path + suffix));
+    this.#open = { connection, inodes };
+    return connection;
+  }
+
+  #migrate(connection: Connection): void {
+    const { database } = connection;
+    database.exec(`pragma synchronous = normal; pragma journal_size_limit = ${WAL_LIMIT_BYTES}`);
+    const version = connection.pragma("user_version");
+    if (version === this.migrations.length) return;
+    if (version > this.migrations.length) {
+      throw new CavemanError(`${this.path} was written by a newer Caveman. Upgrade to use it.`);
+    }
+    database.exec("pragma auto_vacuum = incremental; pragma journal_mode = wal");
+    connection.transaction(() => {
+      for (const sql of this.migrations.slice(connection.pragma("user_version"))) {
+        database.exec(sql);
+      }
+      database.exec(`pragma user_version = ${this.migrations.length}`);
+    });
+  }
+
+  #setAside(): void {
+    const aside = `${this.path}.damaged-${Date.now()}`;
+    for (const suffix of [...SIDECARS, ""]) {
+      if (inodeOf(this.path + suffix) !== undefined) {
+        Deno.renameSync(this.path + suffix, aside + suffix);
+      }
+    }
+    this.close();
+    this.options.warn?.(
+      `${this.path} was damaged. It is kept as ${aside}, and a new one is in use.`,
+    );
+  }
+}
+
+function inodeOf(path: string): number | undefined {
+  try {
+    return Deno.statSync(path).ino ?? 0;
+  } catch (error) {
+    if (error instanceof Deno.errors.NotFound) return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,20 @@
+const encoder = new TextEncoder();
+const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+
+/** Text as UTF-8. */
+export const encode = (text: string): Uint8Array<ArrayBuffer> => encoder.encode(text);
+
+/** UTF-8 as text. A byte-order mark is kept, so that the bytes can be had back. */
+export const decode = (bytes: Uint8Array): string => decoder.decode(bytes);
+
+/** The lines of a text. A final newline adds none. */
+export function linesOf(text: string): string[] {
+  const lines = text.split("\n");
+  if (lines.at(-1) === "") lines.pop();
+  return lines;
+}
+
+/** `index`, or the one before it if a cut there would split a surrogate pair. */
+export function safeCut(text: string, index: number): number {
+  return (text.codePointAt(index - 1) ?? 0) > 0xffff ? index - 1 : index;
+}

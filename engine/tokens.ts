@@ -1,0 +1,61 @@
+/** Characters of a word that one token covers, on average. */
+const LETTERS_PER_TOKEN = 8;
+/** Tokenizers split numbers into groups of three digits. */
+const DIGITS_PER_TOKEN = 3;
+/** Neighbouring marks often share a token, as in `});` or `":"`. */
+const MARKS_PER_TOKEN = 3;
+/** Indentation and rules (`=====`) are long runs of one character, which tokenize well. */
+const REPEATS_PER_TOKEN = 32;
+/** Tokens per UTF-16 unit outside ASCII: about a third for Cyrillic, nearly one for Chinese. */
+const WIDE_TOKENS = 0.75, NARROW_TOKENS = 0.35, FIRST_WIDE = 0x800;
+
+const LOWER = 0, UPPER = 1, DIGIT = 2, SPACE = 3, BREAK = 4, MARK = 5, OTHER = 6;
+const CLASSES = Uint8Array.from({ length: 128 }, (_, code) => {
+  const classes = [/[a-z]/, /[A-Z]/, /\d/, /[ \t]/, /[\r\n]/, /./];
+  return classes.findIndex((pattern) => pattern.test(String.fromCharCode(code)));
+});
+
+/**
+ * A quick estimate of the tokens in `text`, modelled on how o200k_base splits it. Its basis is
+ * `inferred`: providers do not publish their tokenizers, so decisions also keep a margin.
+ */
+export function estimateTokens(text: string): number {
+  let tokens = 0, previous = BREAK, run = 0, last = 0;
+  for (let i = 0; i < text.length; i++) {
+    const code = text.charCodeAt(i);
+    const kind = code < 128 ? CLASSES[code] : OTHER;
+    const continues = kind === previous || (kind === LOWER && previous === UPPER && run === 1);
+    const before = run;
+    run = continues ? run + 1 : 1;
+    if (kind <= UPPER) {
+      // A lone mark often joins the word after it, as in `.json` or `_name`.
+      if (!continues) tokens += previous === MARK && before === 1 ? 0.3 : 1;
+      else if (kind === UPPER) tokens += 0.2;
+      else if (run > LETTERS_PER_TOKEN) tokens += 0.25;
+    } else if (kind === DIGIT) {
+      // A space joins a word or a mark, but not a number.
+      if (run % DIGITS_PER_TOKEN === 1) tokens += previous === SPACE ? 2 : 1;
+    } else if (kind === SPACE) {
+      if (run % REPEATS_PER_TOKEN === 2) tokens++;
+    } else if (kind === BREAK) {
+      if (run % REPEATS_PER_TOKEN === 1 && previous !== MARK) tokens++;
+    } else if (kind === MARK) {
+      tokens += !continues ? 1 : 1 / (code === last ? REPEATS_PER_TOKEN : MARKS_PER_TOKEN);
+    } else {
+      tokens += code === last
+        ? 1 / LETTERS_PER_TOKEN
+        : code < FIRST_WIDE
+        ? NARROW_TOKENS
+        : WIDE_TOKENS;
+    }
+    previous = kind;
+    last = code;
+  }
+  return Math.ceil(tokens);
+}
+
+/** The exact o200k_base count. Loading the tokenizer takes about 70 ms and 70 MB. */
+export async function countTokens(text: string): Promise<number> {
+  const { countTokens } = await import("gpt-tokenizer/encoding/o200k_base");
+  return countTokens(text, { disallowedSpecial: new Set() });
+}

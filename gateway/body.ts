@@ -1,0 +1,42 @@
+import { Buffer } from "node:buffer";
+import { gunzipSync, zstdDecompressSync } from "node:zlib";
+
+/** Twice what the providers accept. A larger body, sent or decoded, is forwarded untouched. */
+export const MAX_BODY_BYTES = 64 * 1024 ** 2;
+
+/** A request's body: whole, or still a stream if it is past the limit. */
+export async function readBody(
+  request: Request,
+): Promise<Uint8Array<ArrayBuffer> | ReadableStream<Uint8Array> | null> {
+  const length = request.headers.get("content-length");
+  if (request.method === "GET" || request.method === "HEAD") return null;
+  if (length !== null) return Number(length) > MAX_BODY_BYTES ? request.body : request.bytes();
+  if (!request.body) return null;
+  const stream = request.body;
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of stream.values({ preventCancel: true })) {
+    chunks.push(chunk);
+    if ((size += chunk.length) > MAX_BODY_BYTES) break;
+  }
+  if (size <= MAX_BODY_BYTES) return Buffer.concat(chunks);
+  return ReadableStream.from(async function* (): AsyncGenerator<Uint8Array> {
+    yield* chunks.splice(0);
+    yield* stream;
+  }());
+}
+
+/** A body without its content encoding. Throws if it is unknown, broken or past the limit. */
+export function decodeBody(body: Uint8Array, encoding: string | null): Uint8Array {
+  const limit = { maxOutputLength: MAX_BODY_BYTES };
+  switch (encoding?.toLowerCase() ?? "identity") {
+    case "identity":
+      return body;
+    case "gzip":
+      return gunzipSync(body, limit);
+    case "zstd":
+      return zstdDecompressSync(body, limit);
+    default:
+      throw new Error(`Unknown content encoding: ${encoding}`);
+  }
+}

@@ -1,0 +1,68 @@
+import { RETRIEVE_TOOL } from "../engine/ccr/marker.ts";
+import type { StoredView } from "../engine/ccr/store.ts";
+import type { Engine } from "../engine/engine.ts";
+import type { Outcome } from "../engine/history/history.ts";
+import { encode } from "../engine/text.ts";
+import { estimateTokens } from "../engine/tokens.ts";
+import type { Saving } from "./evidence/ledger.ts";
+import { type Json, splice } from "./json.ts";
+import type { Protocol } from "./protocols/protocol.ts";
+import { slotsOf } from "./slots.ts";
+
+/** A request with its results in their views. */
+export interface Rewritten {
+  /** Absent when nothing changed. */
+  body?: Uint8Array<ArrayBuffer>;
+  saving: Saving;
+  conversation?: string;
+  storeError?: unknown;
+}
+
+/** Puts the engine's views in place of a request's results, and changes no other byte. */
+export class Rewriter {
+  /** A view is sent on every turn, and encoded once. */
+  readonly #encoded = new WeakMap<StoredView, Uint8Array>();
+
+  constructor(private readonly engine: Engine) {}
+
+  /** `json` is the parsed `bytes`. */
+  async rewrite(protocol: Protocol, bytes: Uint8Array, json: Json): Promise<Rewritten> {
+    const tool = protocol.tools(json).find((each) =>
+      each.get("name")?.string?.endsWith(RETRIEVE_TOOL)
+    );
+    const slots = slotsOf(protocol.entries(json));
+    const { outcomes, ...rest } = await this.engine.views(slots, { canRetrieve: Boolean(tool) });
+    const edits = outcomes.flatMap(({ view }, i) =>
+      view ? [{ at: slots[i].at, bytes: this.#encode(view) }] : []
+    );
+    const saving = savingOf(outcomes, slots.findLastIndex(({ isLatest }) => !isLatest) + 1);
+    saving.toolTokens = tool ? estimateTokens(tool.raw) : 0;
+    return { body: edits.length ? splice(bytes, edits) : undefined, saving, ...rest };
+  }
+
+  #encode(view: StoredView): Uint8Array {
+    let bytes = this.#encoded.get(view);
+    if (!bytes) this.#encoded.set(view, bytes = encode(JSON.stringify(view.text)));
+    return bytes;
+  }
+}
+
+/** Outcomes from `firstLatest` on are new to the provider; it has seen the others before. */
+function savingOf(outcomes: readonly Outcome[], firstLatest: number): Saving {
+  const saving: Saving = {
+    fresh: 0,
+    carried: 0,
+    toolTokens: 0,
+    retrievals: 0,
+    views: [],
+    reasons: {},
+  };
+  for (const [i, { view, reason, retrieved }] of outcomes.entries()) {
+    saving[i < firstLatest ? "carried" : "fresh"] += (view?.saved ?? 0) - retrieved;
+    if (reason && !view) saving.reasons[reason] = (saving.reasons[reason] ?? 0) + 1;
+    if (i < firstLatest) continue;
+    if (retrieved) saving.retrievals++;
+    if (view) saving.views.push({ type: view.type, saved: view.saved });
+  }
+  return saving;
+}
