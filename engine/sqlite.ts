@@ -8,7 +8,8 @@ const LOCK_WAIT_MS = 2000;
 /** A write-ahead log that has swollen is cut back to this size. */
 const WAL_LIMIT_BYTES = 16 * 1024 ** 2;
 
-const BUSY = 5, CORRUPT = 11, NOT_A_DATABASE = 26;
+// SQLite's own words. The runtime gives error codes for statements, but not for `exec`.
+const BUSY = /database is locked/, DAMAGED = /is malformed|not a database|malformed database/;
 const SIDECARS = ["-wal", "-shm"];
 
 /** Options of a {@linkcode SqliteFile}. */
@@ -79,17 +80,15 @@ export class SqliteFile {
         return work(this.#connect());
       } catch (error) {
         if (error instanceof CavemanError) throw error;
-        const code = ((error as { errcode?: number }).errcode ?? 0) & 0xff;
-        if (code === BUSY && performance.now() < deadline) {
+        const message = messageOf(error);
+        if (BUSY.test(message) && performance.now() < deadline) {
           await new Promise((resolve) => setTimeout(resolve, BLOCKING_WAIT_MS * Math.random()));
-        } else if ((code === CORRUPT || code === NOT_A_DATABASE) && !replaced) {
+        } else if (DAMAGED.test(message) && !replaced) {
           this.#setAside();
           replaced = true;
         } else {
           throw new CavemanError(
-            `Cannot use ${this.path}: ${
-              messageOf(error)
-            }. Check its permissions, the free disk space and what else has it open.`,
+            `Cannot use ${this.path}: ${message}. Check its permissions, the free disk space and what else has it open.`,
             { cause: error },
           );
         }

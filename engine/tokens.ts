@@ -30,7 +30,7 @@ export function estimateTokens(text: string): number {
     if (kind <= UPPER) {
       // A lone mark often joins the word after it, as in `.json` or `_name`.
       if (!continues) tokens += previous === MARK && before === 1 ? 0.3 : 1;
-      else if (kind === UPPER) tokens += 0.2;
+      else if (kind === UPPER) tokens += 0.15;
       else if (run > LETTERS_PER_TOKEN) tokens += 0.25;
     } else if (kind === DIGIT) {
       // A space joins a word or a mark, but not a number.
