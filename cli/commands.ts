@@ -10,6 +10,7 @@ export type Command = [load: () => Promise<CommandModule>, summary?: string];
 /** Every command, by the words that the user types. */
 export const COMMANDS: Readonly<Record<string, Command>> = {
   "wrap": [() => import("./wrap.ts"), "Launch an agent behind its own gateway"],
+  "launch-gateway": [() => import("./launch_gateway.ts")],
   "start": [() => import("./start.ts"), "Run a standing gateway on loopback"],
   "status": [() => import("./status.ts"), "Show the mode, the store and what was saved"],
   "config": [() => import("./config.ts"), "List, read and change settings"],

@@ -1,3 +1,4 @@
+import { holdLease } from "../agents/launch/lease.ts";
 import { serveMcp } from "../agents/mcp/server.ts";
 import { compressTool, retrieveTool, statsTool } from "../agents/mcp/tools.ts";
 import manifest from "../deno.json" with { type: "json" };
@@ -9,12 +10,23 @@ import { warn } from "./terminal.ts";
 const syntax: Syntax = {
   name: "mcp",
   description: "Serve Caveman's MCP tools on stdin and stdout, until stdin closes.",
-  options: { "--retrieve-only": "offer only caveman_retrieve, as for a wrapped agent" },
+  options: {
+    "--retrieve-only": "offer only caveman_retrieve, as for a wrapped agent",
+    "--no-tools": "offer nothing, as for an agent wrapped with --off",
+    "--lease <file>": "keep the gateway of the launch that owns this file running",
+  },
 };
+
+interface Options {
+  retrieveOnly?: boolean;
+  tools: boolean;
+  lease?: string;
+}
 
 /** `caveman mcp`. */
 export function run(args: string[]): Promise<number> {
-  return withArgs<{ retrieveOnly?: boolean }>(syntax, args, async ({ retrieveOnly }) => {
+  return withArgs<Options>(syntax, args, async ({ retrieveOnly, tools, lease }) => {
+    using _lease = lease ? holdLease(lease) : undefined;
     const settings = await loadSettings();
     await using state = openEngine(settings, warn);
     const stats = async () => {
@@ -22,8 +34,11 @@ export function run(args: string[]): Promise<number> {
       return { store: await state.store.usage(), totals: await ledger.totals({}) };
     };
     const retrieve = retrieveTool(state.engine);
+    const offered = retrieveOnly
+      ? [retrieve]
+      : [compressTool(state.engine), retrieve, statsTool(stats)];
     await serveMcp({
-      tools: retrieveOnly ? [retrieve] : [compressTool(state.engine), retrieve, statsTool(stats)],
+      tools: tools ? offered : [],
       version: manifest.version,
       input: Deno.stdin.readable,
       output: Deno.stdout.writable,

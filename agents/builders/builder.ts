@@ -1,0 +1,52 @@
+import type { Env } from "../launch/environment.ts";
+import type { Invocation } from "../self.ts";
+
+/** A launch as the user asked for it. */
+export interface Request {
+  args: string[];
+  env: Env;
+  cwd: string;
+  /** The user's home folder. */
+  userHome: string;
+  /** Whether the agent can ask the user questions. */
+  terminal: boolean;
+}
+
+/** What the launcher offers a builder once the gateway listens. */
+export interface Offer {
+  /** A private folder that lasts as long as the gateway. */
+  folder: string;
+  /** Variables that route the agent, and that its own children should inherit. */
+  env: Env;
+  /** Caveman's MCP server. While it runs, so does the gateway. */
+  mcp: Invocation & { env: Env };
+}
+
+/** How to start the agent. */
+export interface Wiring {
+  /** All the arguments, the user's included. */
+  args: string[];
+  /** Additions to the process environment. */
+  env?: Env;
+  /** JSON files to write into the launch's folder, by name. */
+  files?: Record<string, unknown>;
+}
+
+/** A launch that can go through a gateway. */
+export interface Route {
+  /** The user's own base URLs, by provider. One that is missing is the provider's default. */
+  upstreams: Env;
+  /** The environment as the agent would see it, which decides the proxy and certificates. */
+  env: Env;
+  /** The agent's work starts only after its command has returned. */
+  background?: boolean;
+  /**
+   * Files that replace the wiring's when a launch ends in the background. The agent may restart
+   * such work later with the same arguments, which must then name no dead address.
+   */
+  afterwards?: Record<string, unknown>;
+  wire(offer: Offer): Wiring;
+}
+
+/** Reads the user's set-up, changing nothing. `unrouted` says why the agent must run plainly. */
+export type Builder = (request: Request) => Route | { unrouted: string };

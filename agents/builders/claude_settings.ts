@@ -1,0 +1,105 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { CavemanError } from "../../engine/errors.ts";
+import type { Env } from "../launch/environment.ts";
+import { hasFlag, optionsOf } from "../profile.ts";
+import type { Request } from "./builder.ts";
+
+/** The parts of Claude Code's settings that a launch reads. Other keys are carried along. */
+export interface ClaudeSettings {
+  env?: Env;
+  permissions?: { allow?: string[] };
+  projects?: Record<string, { hasTrustDialogAccepted?: boolean }>;
+}
+
+/** The variables that each level of settings sets, weakest first, and the `--settings` value. */
+export interface Layers {
+  user: Env;
+  project: Env;
+  flag: ClaudeSettings;
+  managed: Env;
+  /** Whether Claude Code applies the project's level without asking first. */
+  trusted: boolean;
+}
+
+const MANAGED_FOLDERS: Readonly<Record<string, string>> = {
+  darwin: "/Library/Application Support/ClaudeCode",
+  windows: "C:\\Program Files\\ClaudeCode",
+};
+
+/** Takes a flag out of the arguments. Its last value is the one that counts. */
+export function takeFlag(args: string[], flag: string): { value?: string; rest: string[] } {
+  const end = optionsOf(args).length;
+  const rest: string[] = [];
+  let value: string | undefined;
+  for (let i = 0; i < args.length; i++) {
+    if (i < end && args[i].startsWith(`${flag}=`)) value = args[i].slice(flag.length + 1);
+    else if (i + 1 < end && args[i] === flag) value = args[++i];
+    else rest.push(args[i]);
+  }
+  return { value, rest };
+}
+
+/** Reads the settings that Claude Code would load for this launch. */
+export function readLayers({ args, env, cwd, userHome, terminal }: Request): Layers {
+  const sources = hasFlag(args, "--restricted")
+    ? []
+    : (takeFlag(args, "--setting-sources").value ?? "user,project,local").split(",");
+  const from = (source: string, ...path: string[]) =>
+    sources.some((name) => name.trim() === source) ? readFile(join(...path))?.env : {};
+  const global = readFile(join(env.CLAUDE_CONFIG_DIR || userHome, ".claude.json"));
+  const userFolder = env.CLAUDE_CONFIG_DIR || join(userHome, ".claude");
+  return {
+    user: { ...global?.env, ...from("user", userFolder, "settings.json") },
+    project: {
+      ...from("project", cwd, ".claude", "settings.json"),
+      ...from("local", cwd, ".claude", "settings.local.json"),
+    },
+    flag: readFlag(takeFlag(args, "--settings").value, cwd),
+    managed: Object.assign({}, ...managedFiles().map((path) => readFile(path)?.env)),
+    trusted: !terminal || hasFlag(args, "-p", "--print") || isTrusted(global, cwd),
+  };
+}
+
+function isTrusted(global: ClaudeSettings | undefined, folder: string): boolean {
+  if (global?.projects?.[folder]?.hasTrustDialogAccepted) return true;
+  return dirname(folder) !== folder && isTrusted(global, dirname(folder));
+}
+
+function managedFiles(): string[] {
+  const folder = MANAGED_FOLDERS[Deno.build.os] ?? "/etc/claude-code";
+  const dropIns = join(folder, "managed-settings.d");
+  const names = existsSync(dropIns) ? readdirSync(dropIns).sort() : [];
+  return [
+    join(folder, "managed-settings.json"),
+    ...names.filter((name) => name.endsWith(".json")).map((name) => join(dropIns, name)),
+  ];
+}
+
+function readFlag(value: string | undefined, cwd: string): ClaudeSettings {
+  if (value === undefined) return {};
+  const inline = value.trim().startsWith("{");
+  const settings = inline ? parse(value) : readFile(resolve(cwd, value));
+  if (settings) return settings;
+  const subject = inline ? "The value of --settings" : `The --settings file ${value}`;
+  throw new CavemanError(`${subject} cannot be read as a JSON object. Fix it, or drop the flag.`);
+}
+
+/** Claude Code goes on without a file that is missing or broken, and reports the latter itself. */
+function readFile(path: string): ClaudeSettings | undefined {
+  try {
+    return parse(readFileSync(path, "utf8"));
+  } catch {
+    return undefined;
+  }
+}
+
+function parse(text: string): ClaudeSettings | undefined {
+  try {
+    // Trimming also drops a byte order mark.
+    const value = JSON.parse(text.trim() || "{}");
+    return value?.constructor === Object ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}

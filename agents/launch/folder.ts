@@ -1,0 +1,44 @@
+import { join } from "node:path";
+
+/** A launch's private files, under Caveman's home. */
+export class LaunchFolder {
+  readonly path: string;
+  /** The file that the launch's processes lock while they need the gateway. */
+  readonly lease: string;
+  readonly #warnings: string;
+
+  constructor(home: string, launch: string) {
+    this.path = join(home, "launches", launch);
+    this.lease = join(this.path, "lease");
+    this.#warnings = join(this.path, "warnings");
+  }
+
+  create(): void {
+    Deno.mkdirSync(this.path, { recursive: true, mode: 0o700 });
+    for (const path of [this.lease, this.#warnings]) Deno.writeTextFileSync(path, "");
+  }
+
+  /** Writes JSON files, by name. They may hold the user's secrets. */
+  write(files: Record<string, unknown> = {}): void {
+    for (const [name, content] of Object.entries(files)) {
+      Deno.writeTextFileSync(join(this.path, name), JSON.stringify(content), { mode: 0o600 });
+    }
+  }
+
+  /** Keeps a warning for the exit line, as the terminal belongs to the agent. */
+  warn(message: string): void {
+    try {
+      Deno.writeTextFileSync(this.#warnings, `${message}\n`, { append: true });
+    } catch {
+      // A full disk must not fail the request that noticed it.
+    }
+  }
+
+  warnings(): string[] {
+    return [...new Set(Deno.readTextFileSync(this.#warnings).split("\n").filter(Boolean))];
+  }
+
+  remove(): void {
+    Deno.removeSync(this.path, { recursive: true });
+  }
+}

@@ -1,0 +1,46 @@
+import type { Mode } from "../../gateway/evidence/ledger.ts";
+import type { Route } from "../builders/builder.ts";
+import { type Profile, render } from "../profile.ts";
+import { selfInvocation } from "../self.ts";
+import { markLaunch, networkOf, ownUpstreams } from "./environment.ts";
+import { LaunchFolder } from "./folder.ts";
+import { startGateway } from "./gateway_process.ts";
+import { runAgent } from "./run_agent.ts";
+
+/** How a launch ended. */
+export interface Outcome {
+  /** The launch's id in the ledger. */
+  launch: string;
+  code: number;
+  /** What the gateway had to say meanwhile. */
+  warnings: string[];
+}
+
+/** Runs an agent behind a gateway of its own. */
+export async function launch(
+  profile: Profile,
+  route: Route,
+  { home, mode, cwd }: { home: string; mode: Mode; cwd: string },
+): Promise<Outcome> {
+  const origin = { launch: crypto.randomUUID(), agent: profile.name, project: cwd };
+  const upstreams = ownUpstreams(route.upstreams, route.env);
+  const { background, afterwards } = route;
+  await using gateway = await startGateway(
+    { origin, mode, upstreams, background, afterwards },
+    { ...networkOf(route.env), CAVEMAN_HOME: home },
+  );
+
+  const folder = new LaunchFolder(home, origin.launch);
+  const rendered = render(profile, gateway.url);
+  // In record mode the server only holds the lease, so that the model's tools stay as they are.
+  const tools = mode === "record" ? "--no-tools" : "--retrieve-only";
+  const { args, env, files } = route.wire({
+    folder: folder.path,
+    env: { ...rendered.env, ...markLaunch(gateway.url, upstreams) },
+    mcp: { ...selfInvocation("mcp", tools, "--lease", folder.lease), env: { CAVEMAN_HOME: home } },
+  });
+  folder.write(files);
+
+  const code = await runAgent(profile, { args: [...rendered.args, ...args], env }, gateway.serve);
+  return { launch: origin.launch, code, warnings: folder.warnings() };
+}

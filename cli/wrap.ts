@@ -1,0 +1,84 @@
+import { homedir } from "node:os";
+import { launch } from "../agents/launch/launch.ts";
+import { runAgent } from "../agents/launch/run_agent.ts";
+import { isPlain, type Profile } from "../agents/profile.ts";
+import { AGENTS } from "../agents/registry.ts";
+import { messageOf } from "../engine/errors.ts";
+import type { Totals } from "../gateway/evidence/ledger.ts";
+import { formatCount } from "./quantities.ts";
+import { loadSettings, type Settings } from "./settings.ts";
+import { printLine, warn } from "./terminal.ts";
+import { UsageError } from "./usage_error.ts";
+
+const NAMES = AGENTS.map(({ profile }) => profile.name).join(", ");
+const HELP = `Usage: caveman wrap [--off] AGENT [args]
+
+Launch an agent behind its own gateway. Everything after AGENT goes to the agent.
+
+Agents: ${NAMES}
+
+Options:
+  --off       change nothing, and only count
+  -h, --help  show this help`;
+
+/** `caveman wrap`. */
+export async function run(words: string[]): Promise<number> {
+  const off = words[0] === "--off";
+  const [name, ...args] = words.slice(off ? 1 : 0);
+  if (name === "--help" || name === "-h") return printLine(HELP).then(() => 0);
+  const agent = AGENTS.find(({ profile }) => profile.name === name);
+  if (!agent) {
+    const cause = name ? `"${name}" is not an agent or a command` : "No agent was named";
+    throw new UsageError(`${cause}. The agents are: ${NAMES}. See caveman --help.`);
+  }
+  const { profile } = agent;
+  if (isPlain(profile, args)) return runAgent(profile, { args });
+
+  const settings = await loadSettings({ mode: off ? "record" : undefined });
+  const cwd = Deno.cwd();
+  const route = (await agent.load()).build({
+    args,
+    cwd,
+    env: Deno.env.toObject(),
+    userHome: homedir(),
+    terminal: Deno.stdout.isTerminal(),
+  });
+  if ("unrouted" in route) {
+    warn(`${profile.title} runs without Caveman: ${route.unrouted}.`);
+    return runAgent(profile, { args });
+  }
+
+  const { launch: id, code, warnings } = await launch(profile, route, { ...settings, cwd });
+  const summary = route.background && code === 0
+    ? "The gateway runs as long as the background session. See caveman status for the saving."
+    : await totalsOf(id, settings).then(
+      (totals) => summarise(totals, profile, settings),
+      messageOf,
+    );
+  warn([summary, ...warnings].join(" "));
+  return code;
+}
+
+async function totalsOf(launch: string, settings: Settings): Promise<Totals> {
+  // Loaded only now, so that the agent does not wait for it.
+  const { openLedger } = await import("./state.ts");
+  await using ledger = await openLedger(settings, warn);
+  return await ledger.totals({ launch });
+}
+
+function summarise(totals: Totals, profile: Profile, { mode }: Settings): string {
+  const { savedTokens, session } = totals;
+  if (totals.requests === 0) {
+    return `No model traffic came through. If ${profile.title} did answer, one of its settings ` +
+      "bypassed the gateway.";
+  }
+  const requests = formatCount(totals.requests, "request");
+  if (mode === "record") return `Recorded ${requests} and changed nothing.`;
+
+  const tokens = formatCount(Math.abs(savedTokens), "token");
+  const saving = `${savedTokens < 0 ? "Added" : "Saved"} about ${tokens} (an estimate) over ` +
+    `${requests}, with ${formatCount(totals.shortened, "result")} shortened.`;
+  if (!session || !profile.resume_args) return saving;
+  const resume = ["caveman", profile.name, ...profile.resume_args, session].join(" ");
+  return `${saving} Resume with "${resume}"; resuming without caveman costs the cache once.`;
+}
