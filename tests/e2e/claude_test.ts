@@ -1,0 +1,129 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
+import profile from "../../agents/profiles/claude.json" with { type: "json" };
+import { CLI_ARGS, noisyLog } from "../support/cli.ts";
+import { Desk } from "../support/desk.ts";
+import { installed } from "./support/install.ts";
+import { bash, scriptedProvider } from "./support/scripted_provider.ts";
+
+const bin = await installed("claude");
+const PRINT = ["-p", "hi", "--allowedTools=Bash", "--output-format=json"];
+const RETRIEVE = "mcp__caveman__caveman_retrieve";
+const LOG = noisyLog(450);
+
+function deskWithLog() {
+  const desk = new Desk(bin);
+  desk.write("project/output", LOG);
+  Deno.chmodSync(desk.write("project/serve", "#!/bin/sh\ncat output\n"), 0o755);
+  return desk;
+}
+
+Deno.test("Claude Code gets a tenth of a log, retrieves exact lines, and resumes", async () => {
+  using desk = deskWithLog();
+  await using provider = scriptedProvider(bash("./serve"), ({ results }) => ({
+    name: RETRIEVE,
+    input: { handle: /ccr_[0-9a-f]{32}/.exec(results[0])?.[0], lines: "100-102" },
+  }));
+  const env = { ANTHROPIC_BASE_URL: provider.url };
+  const first = await desk.caveman(["claude", ...PRINT], env);
+  assert.equal(first.code, 0, first.stderr);
+
+  const [view, retrieved] = provider.requests[2].results;
+  assert.ok(LOG.length >= 25_000);
+  assert.ok(countTokens(view) <= countTokens(LOG) / 10, view);
+  assert.match(view, /ERROR checksum mismatch in shard 7/);
+  const lines = LOG.split("\n");
+  assert.deepEqual(
+    lines.filter((line) => line && retrieved[0].text.includes(line)),
+    lines.slice(99, 102),
+  );
+
+  const ours = provider.requests[0].body.tools.filter(({ name }) => name.includes("caveman"));
+  assert.deepEqual(ours.map(({ name, defer_loading }) => [name, !!defer_loading]), [[
+    RETRIEVE,
+    false,
+  ]]);
+  assert.ok(countTokens(JSON.stringify(ours[0])) < 150);
+  const { session_id, modelUsage } = JSON.parse(first.stdout);
+  assert.equal(Object.values(modelUsage)[0].contextWindow, 1_000_000);
+  assert.match(first.stderr, /^caveman: Saved about [\d,]+ tokens \(an estimate\) over 3 req.*\n$/);
+  assert.ok(first.stderr.includes(`caveman claude --resume ${session_id}`));
+
+  const second = await desk.caveman(["claude", "--resume", session_id, ...PRINT], env);
+  assert.equal(second.code, 0, second.stderr);
+  assert.equal(JSON.stringify(provider.requests[3].results), JSON.stringify([view, retrieved]));
+});
+
+Deno.test("--off sends the whole log and adds no tool", async () => {
+  using desk = deskWithLog();
+  await using provider = scriptedProvider(bash("./serve"));
+  const { stderr } = await desk.caveman(["wrap", "--off", "claude", ...PRINT], {
+    ANTHROPIC_BASE_URL: provider.url,
+  });
+  assert.deepEqual(provider.requests[1].results, [LOG.trimEnd()]);
+  assert.deepEqual(provider.requests[0].body.tools.filter(({ name }) => /caveman/.test(name)), []);
+  assert.equal(stderr, "caveman: Recorded 2 requests and changed nothing.\n");
+});
+
+Deno.test("the user's upstream, login, settings, servers, rules and files are kept", async () => {
+  using desk = new Desk(bin);
+  await using provider = scriptedProvider(bash("echo $MINE"), bash("touch denied"));
+  const claudeAiOauth = { accessToken: "login", expiresAt: 4e12, scopes: ["user:inference"] };
+  const mine = { command: Deno.execPath(), args: [...CLI_ARGS, "mcp"], alwaysLoad: true };
+  const files = Object.entries({
+    "user/.claude/settings.json": { env: { ANTHROPIC_BASE_URL: `${provider.url}/user` } },
+    "user/.claude/.credentials.json": { claudeAiOauth },
+    "project/mine.json": { env: { MINE: "kept" }, permissions: { deny: ["Bash(touch *)"] } },
+    "project/servers.json": { mcpServers: { mine } },
+  }).map(([name, json]) => [desk.write(name, JSON.stringify(json)), JSON.stringify(json)]);
+
+  await desk.caveman(["claude", ...PRINT, "--settings", "mine.json", "--mcp-config=servers.json"], {
+    ANTHROPIC_BASE_URL: `${provider.url}/environment`,
+    ANTHROPIC_API_KEY: "",
+  });
+  const { path, headers, body, results } = provider.requests[2];
+  assert.equal(path, "/user/v1/messages");
+  assert.equal(headers.get("authorization"), "Bearer login");
+  assert.equal(results[0], "kept");
+  assert.match(results[1], /denied/i);
+  assert.throws(() => Deno.statSync(join(desk.project, "denied")));
+  const tools = body.tools.map(({ name }) => name);
+  assert.ok(tools.includes("mcp__mine__caveman_stats") && tools.includes(RETRIEVE));
+  for (const [file, text] of files) assert.equal(Deno.readTextFileSync(file), text);
+});
+
+Deno.test("requests go where Claude Code alone would send them", async () => {
+  using desk = new Desk(bin);
+  await using provider = scriptedProvider();
+  const env = { ANTHROPIC_BASE_URL: `${provider.url}/environment`, NO_PROXY: "127.0.0.1" };
+  const files = [
+    "user/.claude.json",
+    "user/.claude/settings.json",
+    "project/.claude/settings.json",
+    "project/.claude/settings.local.json",
+  ];
+  for (const file of files) {
+    desk.write(file, JSON.stringify({ env: { ANTHROPIC_BASE_URL: `${provider.url}/${file}` } }));
+    const options = { args: PRINT, cwd: desk.project, clearEnv: true, env: desk.env(env) };
+    await new Deno.Command(join(bin, "claude"), { ...options, stdin: "null" }).output();
+    assert.match((await desk.caveman(["claude", ...PRINT], env)).stderr, /over 1 request/);
+    const [plain, wrapped] = provider.requests.splice(0).map(({ path }) => path);
+    assert.equal(wrapped, plain, file);
+  }
+});
+
+Deno.test("a nested launch goes to the user's upstream, not through the outer gateway", async () => {
+  using desk = new Desk(bin);
+  const inner = [Deno.execPath(), ...CLI_ARGS, "claude", "-p", "hi"].map((word) => `'${word}'`);
+  await using provider = scriptedProvider(bash(`${inner.join(" ")} </dev/null`));
+  const { stderr } = await desk.caveman(["claude", ...PRINT], { ANTHROPIC_BASE_URL: provider.url });
+  assert.match(provider.requests[2].results[0], /over 1 request/);
+  assert.match(stderr, /over 2 requests/);
+});
+
+Deno.test("the tested version is the profile's, and asking for it adds no line", async () => {
+  using desk = new Desk(bin);
+  const { stdout, stderr } = await desk.caveman(["claude", "--version"]);
+  assert.deepEqual([stdout.split(" ")[0], stderr], [profile.tested_agent_version, ""]);
+});

@@ -1,0 +1,17 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { ROOT } from "../../support/cli.ts";
+
+/** The folder with a pinned agent's programs. npm installs them on first use. */
+export async function installed(name: string): Promise<string> {
+  const cwd = join(ROOT, "tests/e2e/installs", name);
+  const pins = Deno.readTextFileSync(join(cwd, "package.json"));
+  const stamp = join(cwd, "node_modules/.pins");
+  if (!existsSync(stamp) || Deno.readTextFileSync(stamp) !== pins) {
+    const args = ["install", "--no-package-lock", "--no-audit", "--no-fund"];
+    const { success, stderr } = await new Deno.Command("npm", { args, cwd }).output();
+    if (!success) throw new Error(`Could not install ${name}: ${new TextDecoder().decode(stderr)}`);
+    Deno.writeTextFileSync(stamp, pins);
+  }
+  return join(cwd, "node_modules/.bin");
+}
