@@ -1,0 +1,75 @@
+/** A JSON value, as a place in its text, so that numbers and escapes keep their spelling. */
+export interface JsonNode {
+  start: number;
+  /** Just past its last character. */
+  end: number;
+  /** Its key as written, without quotes, if it is a member of an object. */
+  key?: string;
+  /** The members of an object or an array. */
+  children?: JsonNode[];
+}
+
+/** Deeper than APIs nest. Each level reads its text again, so this also bounds the work. */
+export const MAX_DEPTH = 64;
+
+/** The tree of a JSON text, or `undefined` if it is malformed or nests past `MAX_DEPTH`. */
+export function parseJson(text: string): JsonNode | undefined {
+  try {
+    JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+  const top: JsonNode = { start: 0, end: text.length, children: [] };
+  const open = [top];
+  let key: string | undefined;
+  for (let at = 0; at < text.length;) {
+    const char = text[at];
+    const parent = open[open.length - 1];
+    if (char <= " " || char === "," || char === ":") at++;
+    else if (char === "}" || char === "]") open.pop()!.end = ++at;
+    else if (char === '"' && key === undefined && parent !== top && text[parent.start] === "{") {
+      const start = at + 1;
+      at = stringEnd(text, at);
+      key = text.slice(start, at - 1);
+    } else {
+      const nests = char === "{" || char === "[";
+      const end = nests ? at + 1 : char === '"' ? stringEnd(text, at) : wordEnd(text, at);
+      const node = { start: at, end, key, children: nests ? [] : undefined };
+      parent.children!.push(node);
+      if (nests && open.push(node) > MAX_DEPTH + 1) return undefined;
+      key = undefined;
+      at = end;
+    }
+  }
+  return top.children![0];
+}
+
+/** JSON that is known to be well formed, without the whitespace between its tokens. */
+export function minified(json: string): string {
+  let result = "";
+  let copied = 0;
+  for (let at = 0; at < json.length;) {
+    if (json[at] === '"') at = stringEnd(json, at);
+    else if (json[at] > " ") at++;
+    else {
+      result += json.slice(copied, at);
+      while (json[at] <= " ") at++;
+      copied = at;
+    }
+  }
+  return result + json.slice(copied);
+}
+
+function stringEnd(text: string, start: number): number {
+  for (let quote = text.indexOf('"', start + 1);; quote = text.indexOf('"', quote + 1)) {
+    let slashes = 0;
+    while (text[quote - 1 - slashes] === "\\") slashes++;
+    if (slashes % 2 === 0) return quote + 1;
+  }
+}
+
+function wordEnd(text: string, start: number): number {
+  let at = start;
+  while (text[at] > " " && text[at] !== "," && text[at] !== "]" && text[at] !== "}") at++;
+  return at;
+}

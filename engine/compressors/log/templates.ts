@@ -1,0 +1,115 @@
+import { clipped } from "../signals.ts";
+
+/** The wording that some lines share. */
+export interface Template {
+  /** The words of its first line. */
+  words: string[];
+  /** Whether its lines differ at each word. */
+  varies: boolean[];
+}
+
+/** A line split into words, with the template that it fits. */
+export interface Fitted {
+  words: string[];
+  template: Template;
+}
+
+interface Wording {
+  /** The words, with `*` for each that has a digit. */
+  pattern: string[];
+  template?: Template;
+}
+
+/** So many similar wordings are one message with names in it. Fewer are different messages. */
+const MIN_VARIANTS = 8;
+/** Wordings are similar if they share this much of their fixed words. */
+const MIN_SHARED = 0.5;
+/** A wording is compared with this many recent families, which keeps the search linear. */
+const MAX_CANDIDATES = 12;
+/** The rest of a longer line is one word, so that a huge line is not a million columns. */
+const MAX_WORDS = 64;
+const LABEL_CHARS = 48;
+const LEAD_WORDS = 8;
+const CLOCK = /\d\d:\d\d/;
+const DIGIT = /\d/;
+const KEY = /^[A-Za-z_][\w.-]{0,40}=/;
+
+/** Finds the templates of lines: words with digits vary, and so do words seen to take many forms. */
+export function fitTemplates(lines: readonly string[]): Fitted[] {
+  const wordings = new Map<string, Wording>();
+  const read = lines.map((line) => {
+    const words = wordsOf(line);
+    const pattern = words.map((word) => DIGIT.test(word) ? "*" : word);
+    const key = pattern.join(" ");
+    if (!wordings.has(key)) wordings.set(key, { pattern });
+    return { words, wording: wordings.get(key)! };
+  });
+  const leaders = leadersOf(wordings.values());
+  return read.map(({ words, wording }) => {
+    const leader = leaders.get(wording) ?? wording;
+    const template = leader.template ??= { words, varies: words.map(() => false) };
+    for (let at = 0; at < words.length; at++) {
+      template.varies[at] ||= words[at] !== template.words[at];
+    }
+    return { words, template };
+  });
+}
+
+function wordsOf(line: string): string[] {
+  const words = line.trim().split(/\s+/);
+  if (words.length > MAX_WORDS) words.push(words.splice(MAX_WORDS).join(" "));
+  return words;
+}
+
+/** For each wording in a large family of similar ones, the family's first. */
+function leadersOf(wordings: Iterable<Wording>): Map<Wording, Wording> {
+  const leaders = new Map<Wording, Wording>();
+  for (const sameLength of Map.groupBy(wordings, ({ pattern }) => pattern.length).values()) {
+    const families: Wording[][] = [];
+    for (const wording of sameLength) {
+      const family = families.slice(-MAX_CANDIDATES)
+        .find(([first]) => similar(first.pattern, wording.pattern));
+      if (family) family.push(wording);
+      else families.push([wording]);
+    }
+    for (const family of families.filter(({ length }) => length >= MIN_VARIANTS)) {
+      for (const wording of family) leaders.set(wording, family[0]);
+    }
+  }
+  return leaders;
+}
+
+function similar(a: string[], b: string[]): boolean {
+  let [fixed, shared] = [0, 0];
+  for (let at = 0; at < a.length; at++) {
+    if (a[at] === "*" && b[at] === "*") continue;
+    fixed++;
+    if (a[at] === b[at]) shared++;
+  }
+  return shared >= fixed * MIN_SHARED;
+}
+
+/** Where a template varies: the word's position, a column name, and its `key=` if any. */
+export function slotsOf({ words, varies }: Template): { at: number; name: string; key: string }[] {
+  const names = new Set<string>();
+  return [...words.keys()].filter((at) => varies[at]).map((at) => {
+    const key = KEY.exec(words[at])?.[0] ?? "";
+    const before = varies[at - 1] ? "" : /^([a-z_]+):$/.exec(words[at - 1] ?? "")?.[1];
+    const took = /^\(?[\d.]+(?:ms|s)\)?,?$/.test(words[at]) ? "time" : "";
+    const wanted = key.slice(0, -1) || before || took;
+    const name = wanted && !names.has(wanted) ? wanted : `#${at}`;
+    names.add(name);
+    return { at, name, key };
+  });
+}
+
+/** A template's message, after its time, level and logger, with `*` where it varies. */
+export function labelOf({ words, varies }: Template): string {
+  const shown = words.map((word, at) => varies[at] ? `${KEY.exec(word)?.[0] ?? ""}*` : word);
+  const clock = words.slice(0, LEAD_WORDS).findLastIndex((word) => CLOCK.test(word));
+  const start = shown.findIndex((word, at) =>
+    at > clock && /^"?\p{L}/u.test(word) && !/[:\]]$|^(?:INFO|DEBUG|TRACE)$/.test(word)
+  );
+  const message = shown.slice(Math.max(0, start)).join(" ").replaceAll('"', "");
+  return clipped(message.replace(/\*(?: \*)+/g, "*"), LABEL_CHARS);
+}

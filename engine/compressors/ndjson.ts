@@ -1,0 +1,59 @@
+import type { Compressor } from "./compressor.ts";
+import { type Span, withGaps } from "./gaps.ts";
+import { droppedFields, gapWording, type JsonEntry, readEntry } from "./json/entries.ts";
+import { parseJson } from "./json/parse.ts";
+import { JsonView } from "./json/view.ts";
+import { selectNotable } from "./records/select.ts";
+import { masked } from "./signals.ts";
+import { terminal } from "./terminal.ts";
+
+/** Where structured loggers put an entry's message. */
+const MESSAGE_FIELDS = ["msg", "message", "event", "MESSAGE", "fields.message"];
+/** Messages are templates if each has this many records on average. Else they are values. */
+const MIN_RECORDS_PER_TEMPLATE = 4;
+const SAMPLE_LINES = 50;
+/** Banners and crashes put some plain lines among the records. */
+const MIN_OBJECT_SHARE = 0.7;
+
+/** Newline-delimited JSON: each object is a record, and any other line stays as it is. */
+export const ndjson: Compressor = {
+  name: "ndjson",
+  safety: "S4",
+  detects({ lines }) {
+    const sample = lines.slice(0, SAMPLE_LINES).filter((line) => line !== "");
+    const objects = sample.filter(looksLikeObject).length;
+    return objects > 1 && objects >= sample.length * MIN_OBJECT_SHARE;
+  },
+  compress({ lines }, options) {
+    const entries: (JsonEntry & Span)[] = [];
+    lines.forEach((line, index) => {
+      const node = looksLikeObject(line) && parseJson(line);
+      if (node) entries.push(Object.assign(readEntry(line, node), { from: index, to: index }));
+    });
+    if (entries.length === 0) return undefined;
+    groupByMessage(entries);
+    const dropped = droppedFields(entries, options);
+    return withGaps<JsonEntry & Span>(lines, entries, selectNotable(entries, options), {
+      describe: gapWording(entries, options),
+      show(entry) {
+        const isFirst = entry === entries[0];
+        const view = new JsonView(lines[entry.from], options)
+          .of(entry.node, isFirst ? undefined : dropped.fields).join("");
+        return isFirst && dropped.note ? [view, dropped.note] : view;
+      },
+    });
+  },
+  tighten: terminal.tighten,
+};
+
+function looksLikeObject(line: string): boolean {
+  return line.startsWith("{") && line.trimEnd().endsWith("}");
+}
+
+function groupByMessage(entries: JsonEntry[]): void {
+  const field = MESSAGE_FIELDS.find((name) => entries[0].fields.has(name));
+  if (field === undefined) return;
+  const templates = entries.map(({ fields }) => masked(fields.get(field) ?? ""));
+  if (new Set(templates).size * MIN_RECORDS_PER_TEMPLATE > entries.length) return;
+  entries.forEach((entry, index) => entry.template = templates[index]);
+}

@@ -1,0 +1,47 @@
+import type { Column } from "./entry.ts";
+
+const QUANTITY = /^[($]?(-?\d{1,20}(?:\.\d{1,20})?(?:e[+-]?\d{1,3})?)([a-zµ%]{0,3})[),;]?$/i;
+/** Units in seconds or bytes, so that `2s` outranks `900ms`. */
+const SCALES: ReadonlyMap<string, number> = new Map([
+  ...Object.entries({ "": 1, "%": 1, ns: 1e-9, us: 1e-6, µs: 1e-6, ms: 1e-3, s: 1, min: 60 }),
+  ...Object.entries({ b: 1, kb: 1e3, mb: 1e6, gb: 1e9, k: 1e3, g: 1e9 }),
+  ...Object.entries({ kib: 2 ** 10, mib: 2 ** 20, gib: 2 ** 30 }),
+  ...Object.entries({ ki: 2 ** 10, mi: 2 ** 20, gi: 2 ** 30 }),
+]);
+/** A column counts as numeric despite some nulls and dashes. */
+const MIN_NUMERIC_SHARE = 0.5;
+/** Numbers that name a thing, or a moment, and so have no meaningful extremes. */
+const LABEL = /(?:^|[._ -])(?:[pt]?id|port|ts|timestamp)$|[a-z]I[dD]$/;
+
+/** The numbers of a column, `NaN` for its other values, if it measures something. */
+export function measuresIn({ name, values }: Column): Float64Array | undefined {
+  if (LABEL.test(name)) return undefined;
+  const numbers = new Float64Array(values.length);
+  let others = 0;
+  for (let index = 0; index < values.length; index++) {
+    const match = QUANTITY.exec(values[index]);
+    const number = match ? Number(match[1]) * (SCALES.get(match[2].toLowerCase()) ?? NaN) : NaN;
+    numbers[index] = number;
+    if (Number.isNaN(number) && ++others > values.length * (1 - MIN_NUMERIC_SHARE)) {
+      return undefined;
+    }
+  }
+  return numbers;
+}
+
+/** The positions of the least and the greatest number, the first of each. */
+export function extremesOf(numbers: Float64Array): [least: number, greatest: number] {
+  let least = numbers.findIndex((number) => !Number.isNaN(number));
+  let greatest = least;
+  numbers.forEach((number, index) => {
+    if (number < numbers[least]) least = index;
+    if (number > numbers[greatest]) greatest = index;
+  });
+  return [least, greatest];
+}
+
+/** Whether numbers only rise or only fall, as counters and clocks do. */
+export function isOrdered(numbers: Float64Array): boolean {
+  return numbers.every((number, index) => !(number < numbers[index - 1])) ||
+    numbers.every((number, index) => !(number > numbers[index - 1]));
+}
