@@ -18,4 +18,6 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
   "mcp": [() => import("./mcp.ts"), "Serve the MCP tools on stdin and stdout"],
   "tools compress": [() => import("./tools/compress.ts"), "Print the view of a file or stdin"],
   "tools retrieve": [() => import("./tools/retrieve.ts"), "Print an original, or a part of it"],
+  "tools toon": [() => import("./tools/toon.ts"), "Convert JSON to TOON, or back"],
+  "tools pack": [() => import("./tools/pack.ts"), "Pack what matters of some files into a budget"],
 };

@@ -27,7 +27,7 @@ export async function run(): Promise<number> {
     cleanup.defer(() => restartable ? folder.write(order.afterwards) : folder.remove());
 
     const warn = (message: string) => folder.warn(message);
-    await using state = await openState(settings, warn);
+    await using state = await openState(settings, warn, origin.project);
     const { engine, ledger } = state;
     // Not the launch's id, which reports show.
     const prefix = `/s/${crypto.randomUUID()}`;

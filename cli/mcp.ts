@@ -1,6 +1,6 @@
 import { holdLease } from "../agents/launch/lease.ts";
 import { serveMcp } from "../agents/mcp/server.ts";
-import { compressTool, retrieveTool, statsTool } from "../agents/mcp/tools.ts";
+import { compressTool, retrieveTool, statsTool, toonTools } from "../agents/mcp/tools.ts";
 import manifest from "../deno.json" with { type: "json" };
 import { type Syntax, withArgs } from "./args.ts";
 import { loadSettings } from "./settings.ts";
@@ -36,7 +36,7 @@ export function run(args: string[]): Promise<number> {
     const retrieve = retrieveTool(state.engine);
     const offered = retrieveOnly
       ? [retrieve]
-      : [compressTool(state.engine), retrieve, statsTool(stats)];
+      : [compressTool(state.engine), retrieve, statsTool(stats), ...toonTools];
     await serveMcp({
       tools: tools ? offered : [],
       version: manifest.version,

@@ -1,4 +1,5 @@
-import { ACTIVE_MS } from "../engine/ccr/store.ts";
+import { removeEndedLaunches } from "../agents/launch/folder.ts";
+import { ACTIVE_MS, pruneCutoff } from "../engine/ccr/store.ts";
 import { type Syntax, withArgs } from "./args.ts";
 import { formatCount, formatSize, parseDuration } from "./quantities.ts";
 import { loadSettings } from "./settings.ts";
@@ -35,8 +36,10 @@ export function run(args: string[]): Promise<number> {
     }
     if (unusedForMs < ACTIVE_MS) warn("What was used in the last hour is always kept.");
 
-    await using state = openEngine(await loadSettings(), warn);
+    const settings = await loadSettings();
+    await using state = openEngine(settings, warn);
     const pruned = await state.store.prune({ unusedForMs, dryRun });
+    if (!dryRun) removeEndedLaunches(settings.home, pruneCutoff(Date.now(), { unusedForMs }));
     if (options.json) return printJson({ ...pruned, dryRun });
     const conversations = formatCount(pruned.conversations, "conversation");
     const originals = formatCount(pruned.originals, "original");

@@ -38,6 +38,7 @@ export const SETTINGS = {
     check: checkList,
     turnOff: (current, wanted) => [...new Set([...current, ...wanted])],
   } satisfies Setting<string[]>,
+  toon: toggle("think.toon", "CAVEMAN_TOON", "show small uniform JSON results as TOON"),
   budget: {
     key: "store.budget",
     variable: "CAVEMAN_STORE_BUDGET",
@@ -66,6 +67,19 @@ export function settingOf(key: string): Setting | undefined {
 /** Whether a setting holds one value for each name. */
 export function isFamily(setting: Setting): boolean {
   return setting.key.endsWith(".NAME");
+}
+
+/** A setting that is on unless it is turned off. */
+function toggle(
+  key: string,
+  variable: string,
+  description: string,
+): Setting<boolean> & { default: boolean } {
+  const check = (raw: unknown): boolean | undefined =>
+    /^(true|on|yes|1)$/i.test(String(raw).trim()) ||
+    (/^(false|off|no|0)$/i.test(String(raw).trim()) ? false : undefined);
+  const turnOff = (current: boolean, wanted: boolean): boolean => current && wanted;
+  return { key, variable, description, default: true, expects: "true or false", check, turnOff };
 }
 
 function checkList(raw: unknown): string[] | undefined {

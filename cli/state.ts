@@ -18,9 +18,13 @@ export interface State extends EngineState {
 }
 
 /** Opens the store and the engine, for commands that need no ledger. */
-export function openEngine({ home, budget, exclude }: Settings, warn: Warn): EngineState {
+export function openEngine(
+  { home, budget, exclude, toon }: Settings,
+  warn: Warn,
+  project?: string,
+): EngineState {
   const store = new SqliteStore(join(home, "store.db"), { budget, warn });
-  const engine = new Engine({ store, exclude });
+  const engine = new Engine({ store, exclude, toon, project });
   return { store, engine, [Symbol.asyncDispose]: () => engine[Symbol.asyncDispose]() };
 }
 
@@ -31,9 +35,9 @@ export async function openLedger({ home }: Settings, warn: Warn): Promise<Sqlite
 }
 
 /** Opens the store, the engine and the ledger. */
-export async function openState(settings: Settings, warn: Warn): Promise<State> {
+export async function openState(settings: Settings, warn: Warn, project?: string): Promise<State> {
   const opened = new AsyncDisposableStack();
   const ledger = opened.use(await openLedger(settings, warn));
-  const { store, engine } = opened.use(openEngine(settings, warn));
+  const { store, engine } = opened.use(openEngine(settings, warn, project));
   return { store, engine, ledger, [Symbol.asyncDispose]: () => opened.disposeAsync() };
 }

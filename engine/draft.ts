@@ -5,6 +5,7 @@ import type { Compressor, CompressorOptions, Input } from "./compressors/compres
 import { writeView } from "./compressors/gaps.ts";
 import { readInput } from "./compressors/input.ts";
 import { COMPRESSORS } from "./compressors/registry.ts";
+import { toon } from "./compressors/toon.ts";
 import type { Result } from "./results/call.ts";
 import { classify, isBinary, type LeaveReason } from "./results/classify.ts";
 import { mayRun } from "./safety.ts";
@@ -33,12 +34,16 @@ export interface Rules {
   canRetrieve: boolean;
   /** Tool names and commands whose results are left alone. */
   exclude: readonly RegExp[];
+  /** Whether small uniform JSON may be shown as TOON. */
+  toon: boolean;
 }
 
 /** Below this, one retrieval would undo the saving. */
 const MIN_ELIDED_TOKENS = 500;
 /** Below this, no layout saves enough to be sure of. */
 const MIN_CHARACTERS = 80;
+/** In a longer table, a model would have to look far up for the name of a column. */
+const MAX_TOON_TOKENS = 4000;
 /** Margins that cover the estimate's error. Leaving things out must also pay for its risk. */
 const MARGINS = {
   tighten: { share: 0.03, tokens: 8 },
@@ -51,11 +56,11 @@ const LOG_SHAPES = ["log", "ndjson"];
 const FALLBACK = "terminal";
 
 /** The view of a call's result. The gateway, hooks and replay all decide here. */
-export function draftResult(
+export async function draftResult(
   result: Result,
-  { canRetrieve, exclude }: Rules,
+  { canRetrieve, exclude, toon: mayUseToon }: Rules,
   compressors = COMPRESSORS,
-): Draft {
+): Promise<Draft> {
   if (result.text.length < MIN_CHARACTERS) return "small";
   const classified = classify(result, exclude);
   if (classified.allowance === "leave") return classified.reason;
@@ -82,13 +87,18 @@ export function draftResult(
   for (const compressor of candidates) {
     const { name, quotable, losslessToModel } = compressor;
     const mayElide = !barred && !quotable && (!isFile || LOG_SHAPES.includes(name));
-    const parts = mayElide ? compressor.compress(input, { forAgent: true }) : undefined;
+    const parts = mayElide ? await compressor.compress(input, { forAgent: true }) : undefined;
     const lossy = !losslessToModel || input.overwritten;
     const elided = parts && finish(name, writeView(parts, head.split("\n").length), lossy);
     if (elided) return elided;
     const mayTighten = (quotable || !isFile) && (canRetrieve || !input.overwritten);
     const lines = mayTighten ? compressor.tighten?.(input) : undefined;
     const tightened = lines && finish(name, lines.join("\n"), input.overwritten);
+    if (lines && mayUseToon && name === "json" && tokens <= MAX_TOON_TOKENS) {
+      const table = await toon.compress(input, {});
+      const encoded = table && finish(toon.name, writeView(table, 1), input.overwritten);
+      if (encoded && encoded.saved > (tightened?.saved ?? 0)) return encoded;
+    }
     if (tightened) return tightened;
     if (quotable) return "protected";
   }
@@ -96,11 +106,11 @@ export function draftResult(
 }
 
 /** The view of a text that has no call, so that anything may be elided. */
-export function draftText(
+export async function draftText(
   original: string,
   { compressor, ...options }: CompressorOptions & { compressor?: Compressor },
   compressors = COMPRESSORS,
-): Draft {
+): Promise<Draft> {
   if (isBinary(original)) return "binary";
   if (hasMarker(original)) return "already-a-view";
   const input = readInput(original);
@@ -108,7 +118,7 @@ export function draftText(
   const handle = handleOf(original);
   const candidates = compressor ? [compressor] : candidatesFor(input, compressors);
   for (const each of candidates.filter(({ safety }) => mayRun(safety))) {
-    const parts = each.compress(input, options) ?? each.tighten?.(input);
+    const parts = await each.compress(input, options) ?? each.tighten?.(input);
     if (!parts) continue;
     const text = `${writeView(parts, 1)}\n${markerFor(handle)}\n`;
     const view = ifSaves({ text, handle, type: each.name, lossy: true }, tokens, "explicit");

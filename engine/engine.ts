@@ -1,17 +1,21 @@
 import { type Handle, handleOf, parseHandle } from "./ccr/handle.ts";
 import { MemoryStore } from "./ccr/memory_store.ts";
+import { Objects } from "./ccr/objects.ts";
 import { pageOf, partOf, type RetrieveOptions } from "./ccr/retrieve.ts";
 import type { Store } from "./ccr/store.ts";
 import type { Compressor } from "./compressors/compressor.ts";
 import { COMPRESSORS } from "./compressors/registry.ts";
-import { type Draft, draftResult, draftText, type Reason } from "./draft.ts";
+import { type Draft, draftResult, draftText, type Reason, type Rules } from "./draft.ts";
 import { BudgetExceeded, CavemanError, NotFound } from "./errors.ts";
 import { History, type Slot, type Views } from "./history/history.ts";
 import { draftInWorker } from "./offload.ts";
+import { type Pack, pack, type PackOptions, type PackSource } from "./pack.ts";
 import type { Result } from "./results/call.ts";
 import { excludePattern } from "./results/classify.ts";
+import { filingOf } from "./results/filing.ts";
 import type { SafetyClass } from "./safety.ts";
 import { decode, encode } from "./text.ts";
+import { loadTokenizer } from "./tokens.ts";
 
 /** Options of an {@linkcode Engine}. */
 export interface EngineOptions {
@@ -19,6 +23,10 @@ export interface EngineOptions {
   store?: Store;
   /** Tool names and commands whose results are left alone. `*` stands for anything. */
   exclude?: readonly string[];
+  /** Whether a conversation's small uniform JSON may be shown as TOON. Defaults to true. */
+  toon?: boolean;
+  /** The scope in which objects are filed, such as a project's folder. */
+  project?: string;
   /** The compressors to use, in the order of detection. Defaults to the built-in ones. */
   compressors?: readonly Compressor[];
   /** How long one large result of a conversation may take before it goes whole. Defaults to 10 s. */
@@ -31,6 +39,8 @@ export interface CompressOptions {
   query?: string;
   /** The compressor to use, in place of detection. */
   type?: string;
+  /** The file that the text was read from. It is then filed as an observation of that file. */
+  path?: string;
 }
 
 /** What a model should see in place of a text. */
@@ -54,8 +64,11 @@ const DEADLINE_MS = 10_000;
 export class Engine implements AsyncDisposable {
   /** Where originals and views are kept. */
   readonly store: Store;
+  /** The typed objects in the store. */
+  readonly objects: Objects;
+  readonly #project: string;
   readonly #compressors: readonly Compressor[];
-  readonly #exclude: readonly RegExp[];
+  readonly #rules: Omit<Rules, "canRetrieve">;
   readonly #deadlineMs: number;
   readonly #history: History;
 
@@ -63,18 +76,24 @@ export class Engine implements AsyncDisposable {
   constructor(options: EngineOptions = {}) {
     this.store = options.store ?? new MemoryStore();
     this.#compressors = options.compressors ?? COMPRESSORS;
-    this.#exclude = (options.exclude ?? []).map(excludePattern);
+    this.#rules = {
+      exclude: (options.exclude ?? []).map(excludePattern),
+      toon: options.toon ?? true,
+    };
+    this.#project = options.project ?? "";
+    this.objects = new Objects(this.store, this.#project);
     this.#deadlineMs = options.deadlineMs ?? DEADLINE_MS;
-    this.#history = new History(this.store, (...args) => this.#draft(...args));
+    this.#history = new History(this.store, (...args) => this.#draft(...args), options.project);
   }
 
   /** The view of a text, with its original stored. In any doubt, the text itself and a reason. */
-  async compress(text: string, { query, type }: CompressOptions = {}): Promise<View> {
+  async compress(text: string, { query, type, path }: CompressOptions = {}): Promise<View> {
     const compressor = type === undefined ? undefined : this.#named(type);
     let draft = await guarded(() => draftText(text, { query, compressor }, this.#compressors));
     if (typeof draft !== "string") {
       try {
-        await this.store.put(encode(text));
+        const call = path === undefined ? undefined : { name: "read", input: { path } };
+        await this.store.put(encode(text), filingOf(this.#project, draft.type, call));
         const { safety } = this.#named(draft.type);
         return { text: draft.text, handle: draft.handle, type: draft.type, safety };
       } catch (error) {
@@ -89,9 +108,12 @@ export class Engine implements AsyncDisposable {
     return this.#history.views(slots, canRetrieve);
   }
 
-  /** The exact bytes behind a handle. Rejects with `NotFound` if there are none. */
+  /** The exact bytes behind a handle, object id or pointer. Rejects with `NotFound` if there are none. */
   async original(handle: string): Promise<Uint8Array> {
     const parsed = parseHandle(handle);
+    if (parsed?.startsWith("ccr_obj_")) {
+      return this.original((await this.objects.get(parsed)).handle);
+    }
     const bytes = parsed && await this.store.get(parsed);
     if (bytes) return bytes;
     throw new NotFound(
@@ -116,6 +138,16 @@ export class Engine implements AsyncDisposable {
     return pageOf(decode(await this.original(handle)), parseHandle(handle)!, options);
   }
 
+  /** The parts of `sources` that matter most, within a budget. What is left out is retrievable. */
+  async pack(sources: readonly PackSource[], options: PackOptions): Promise<Pack> {
+    if (!(options.budget >= 0)) throw new CavemanError("The budget must be a number of tokens.");
+    const count = options.count ?? await loadTokenizer();
+    const { index, ...packed } = pack(sources, { ...options, count });
+    for (const { text } of sources) await this.store.put(encode(text));
+    if (index) await this.store.put(encode(index));
+    return packed;
+  }
+
   /** Closes the store. */
   async [Symbol.asyncDispose](): Promise<void> {
     this.#history.clear();
@@ -123,7 +155,7 @@ export class Engine implements AsyncDisposable {
   }
 
   #draft(result: Result, canRetrieve: boolean): Promise<Draft> {
-    const rules = { canRetrieve, exclude: this.#exclude };
+    const rules = { canRetrieve, ...this.#rules };
     // A worker cannot be handed a caller's own compressors.
     const offload = result.text.length > INLINE_CHARACTERS && this.#compressors === COMPRESSORS;
     return guarded(() =>

@@ -56,6 +56,11 @@ export function estimateTokens(text: string): number {
 
 /** The exact o200k_base count. Loading the tokenizer takes about 70 ms and 70 MB. */
 export async function countTokens(text: string): Promise<number> {
+  return (await loadTokenizer())(text);
+}
+
+/** A function that gives the exact o200k_base count. */
+export async function loadTokenizer(): Promise<(text: string) => number> {
   const { countTokens } = await import("gpt-tokenizer/encoding/o200k_base");
-  return countTokens(text, { disallowedSpecial: new Set() });
+  return (text) => countTokens(text, { disallowedSpecial: new Set() });
 }

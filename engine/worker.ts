@@ -3,6 +3,8 @@ import { draftResult, type Rules } from "./draft.ts";
 import type { Result } from "./results/call.ts";
 
 const scope = self as unknown as Worker;
-scope.onmessage = ({ data }: MessageEvent<{ result: Result; rules: Rules }>): void => {
-  scope.postMessage(draftResult(data.result, data.rules));
+scope.onmessage = async (
+  { data }: MessageEvent<{ result: Result; rules: Rules }>,
+): Promise<void> => {
+  scope.postMessage(await draftResult(data.result, data.rules));
 };

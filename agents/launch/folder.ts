@@ -1,4 +1,6 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { isLeased } from "./lease.ts";
 
 /** A launch's private files, under Caveman's home. */
 export class LaunchFolder {
@@ -40,5 +42,15 @@ export class LaunchFolder {
 
   remove(): void {
     Deno.removeSync(this.path, { recursive: true });
+  }
+}
+
+/** Removes what launches left behind, after a crash or a background session, before `cutoff`. */
+export function removeEndedLaunches(home: string, cutoff: number): void {
+  const parent = join(home, "launches");
+  for (const { name } of existsSync(parent) ? [...Deno.readDirSync(parent)] : []) {
+    const folder = new LaunchFolder(home, name);
+    const isOld = Number(Deno.statSync(folder.path).mtime) < cutoff;
+    if (isOld && !isLeased(folder.lease)) folder.remove();
   }
 }

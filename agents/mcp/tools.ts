@@ -4,6 +4,7 @@ import { RETRIEVE_TOOL } from "../../engine/ccr/marker.ts";
 import { parseLineRange } from "../../engine/ccr/retrieve.ts";
 import type { Engine } from "../../engine/engine.ts";
 import { CavemanError } from "../../engine/errors.ts";
+import { jsonToToon, toonToJson } from "../../engine/toon.ts";
 import { MAX_PAYLOAD_BYTES, tooLarge } from "./limit.ts";
 
 /** Adds one tool to a server. What its handler throws reaches the model as a tool error. */
@@ -73,6 +74,30 @@ export function compressTool(engine: Engine): Tool {
       });
       return withinLimit({ ...textResult(view), _meta: { "caveman/view": facts } });
     });
+}
+
+/** `caveman_toon_encode` and `caveman_toon_decode`. */
+export const toonTools: readonly Tool[] = [
+  converter(
+    "caveman_toon_encode",
+    "Convert JSON to TOON, which is shorter for uniform records.",
+    jsonToToon,
+  ),
+  converter("caveman_toon_decode", "Convert TOON to JSON.", toonToJson),
+];
+
+function converter(name: string, description: string, convert: (text: string) => string): Tool {
+  const definition = {
+    description,
+    inputSchema: fromJsonSchema<{ text: string }>({
+      type: "object",
+      properties: { text: { type: "string" } },
+      required: ["text"],
+    }),
+    annotations: { readOnlyHint: true, openWorldHint: false },
+  };
+  return (server) =>
+    server.registerTool(name, definition, ({ text }) => withinLimit(textResult(convert(text))));
 }
 
 /** `caveman_stats`: what `report` gives, as JSON. */

@@ -1,12 +1,12 @@
-import { isUtf8 } from "node:buffer";
+import { resolve } from "node:path";
 import type { Reason } from "../../engine/draft.ts";
-import { CavemanError, messageOf } from "../../engine/errors.ts";
 import { decode } from "../../engine/text.ts";
 import { countTokens } from "../../engine/tokens.ts";
 import { type Syntax, withArgs } from "../args.ts";
 import { loadSettings } from "../settings.ts";
 import { openEngine } from "../state.ts";
 import { print, printJson, warn } from "../terminal.ts";
+import { isBinaryData, readInput } from "./input.ts";
 
 const syntax: Syntax = {
   name: "tools compress",
@@ -37,13 +37,16 @@ export function run(args: string[]): Promise<number> {
   return withArgs<Options>(syntax, args, async ({ json, ...options }, [file = "-"]) => {
     const settings = await loadSettings();
     const bytes = await readInput(file);
-    if (bytes.includes(0) || !isUtf8(bytes)) {
+    if (isBinaryData(bytes)) {
       return json ? printJson({ reason: "binary", base64: bytes.toBase64() }) : print(bytes);
     }
 
     const text = decode(bytes);
     await using state = openEngine(settings, warn);
-    const view = await state.engine.compress(text, options);
+    const view = await state.engine.compress(text, {
+      ...options,
+      path: file === "-" ? undefined : resolve(file),
+    });
     const advice = view.reason && ADVICE[view.reason];
     if (advice) warn(advice);
     if (json) {
@@ -52,17 +55,4 @@ export function run(args: string[]): Promise<number> {
     }
     await print(view.reason ? bytes : view.text.endsWith("\n") ? view.text : `${view.text}\n`);
   });
-}
-
-async function readInput(file: string): Promise<Uint8Array> {
-  if (file === "-") {
-    if (Deno.stdin.isTerminal()) warn("Reading from the terminal. Ctrl-D ends the text.");
-    return new Response(Deno.stdin.readable).bytes();
-  }
-  try {
-    return await Deno.readFile(file);
-  } catch (error) {
-    const [cause] = messageOf(error).split(" (os error");
-    throw new CavemanError(`Cannot read ${file}: ${cause}. Name a file, or pipe the text in.`);
-  }
 }

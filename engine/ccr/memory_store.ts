@@ -1,6 +1,14 @@
 // deno-lint-ignore-file require-await -- the interface is async, and a refusal must be a rejection
 import { type Handle, handleOf } from "./handle.ts";
 import {
+  DEFAULT_LIMIT,
+  DURABLE_TYPES,
+  type Filing,
+  type ObjectFilter,
+  objectId,
+  type StoredObject,
+} from "./object.ts";
+import {
   checkBudget,
   type Decision,
   DEFAULT_BUDGET,
@@ -17,6 +25,7 @@ import {
 export class MemoryStore implements Store {
   readonly #originals = new Map<Handle, { bytes: Uint8Array; usedAt: number }>();
   readonly #conversations = new Map<string, { decisions: Map<string, Decision>; usedAt: number }>();
+  readonly #objects = new Map<string, Omit<StoredObject, "usedAt">>();
   readonly #budget: number;
   readonly #now: () => number;
   #bytes = 0;
@@ -28,9 +37,10 @@ export class MemoryStore implements Store {
   }
 
   /** See {@linkcode Store.put}. */
-  async put(original: Uint8Array): Promise<Handle> {
+  async put(original: Uint8Array, filing?: Filing): Promise<Handle> {
     const handle = handleOf(original);
     this.#keep(new Map([[handle, original]]));
+    if (filing) this.#fileUnder(filing, handle, true);
     return handle;
   }
 
@@ -59,9 +69,31 @@ export class MemoryStore implements Store {
         winners.flatMap(({ view, original }) => view && original ? [[view.handle, original]] : []),
       ),
     );
-    for (const { original: _, ...decision } of winners) decisions.set(decision.key, decision);
+    for (const { original, filing, ...decision } of winners) {
+      decisions.set(decision.key, decision);
+      if (filing) this.#fileUnder(filing, filing.handle, Boolean(original));
+    }
     this.#conversations.set(conversation, { decisions, usedAt: this.#now() });
     return proposals.map(({ key }) => decisions.get(key));
+  }
+
+  /** See {@linkcode Store.objects}. */
+  async objects(
+    { limit = DEFAULT_LIMIT, types, ...filter }: ObjectFilter,
+  ): Promise<StoredObject[]> {
+    const matches = (object: Omit<StoredObject, "usedAt">): boolean =>
+      (types?.includes(object.type) ?? true) &&
+      (["id", "scope", "currentness"] as const).every((name) =>
+        (filter[name] ?? object[name]) === object[name]
+      );
+    return [...this.#objects.values()].filter(matches).reverse().slice(0, limit)
+      .map((object) => ({ ...object, usedAt: this.#originals.get(object.handle)!.usedAt }));
+  }
+
+  /** See {@linkcode Store.archive}. */
+  async archive(id: string): Promise<void> {
+    const object = this.#objects.get(id);
+    if (object) object.currentness = "archived";
   }
 
   /** See {@linkcode Store.usage}. */
@@ -79,12 +111,18 @@ export class MemoryStore implements Store {
       all.filter(([, { usedAt }]) => usedAt >= cutoff)
         .flatMap(([, { decisions }]) => [...decisions.values()].map(({ view }) => view?.handle)),
     );
+    for (const { type, currentness, handle } of this.#objects.values()) {
+      if (DURABLE_TYPES.includes(type) && currentness === "current") needed.add(handle);
+    }
     const unused = [...this.#originals]
       .filter(([handle, { usedAt }]) => usedAt < cutoff && !needed.has(handle));
     const bytes = unused.reduce((sum, [, original]) => sum + original.bytes.length, 0);
     if (!options.dryRun) {
       for (const [id] of idle) this.#conversations.delete(id);
       for (const [handle] of unused) this.#originals.delete(handle);
+      for (const { id, handle } of this.#objects.values()) {
+        if (!this.#originals.has(handle)) this.#objects.delete(id);
+      }
       this.#bytes -= bytes;
     }
     return { originals: unused.length, conversations: idle.length, bytes };
@@ -92,6 +130,27 @@ export class MemoryStore implements Store {
 
   /** Nothing to close. */
   async [Symbol.asyncDispose](): Promise<void> {}
+
+  #fileUnder({ type, scope, subject }: Filing, handle: Handle, isStored: boolean): void {
+    for (const old of type === "FileObservation" ? this.#objects.values() : []) {
+      const isSameFile = old.type === type && old.scope === scope && old.subject === subject;
+      if (isSameFile && old.currentness === "current" && old.handle !== handle) {
+        old.currentness = "stale";
+      }
+    }
+    if (!isStored) return;
+    const id = objectId({ type, scope, subject }, handle);
+    this.#objects.delete(id);
+    this.#objects.set(id, {
+      id,
+      type,
+      scope,
+      subject,
+      handle,
+      currentness: "current",
+      filedAt: this.#now(),
+    });
+  }
 
   #keep(originals: Map<Handle, Uint8Array>): void {
     const added = [...originals]

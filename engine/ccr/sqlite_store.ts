@@ -3,6 +3,14 @@ import { type Connection, SqliteFile, type SqliteOptions } from "../sqlite.ts";
 import { decode } from "../text.ts";
 import { type Handle, handleOf } from "./handle.ts";
 import {
+  DEFAULT_LIMIT,
+  DURABLE_TYPES,
+  type Filing,
+  type ObjectFilter,
+  objectId,
+  type StoredObject,
+} from "./object.ts";
+import {
   checkBudget,
   type Decision,
   DEFAULT_BUDGET,
@@ -25,7 +33,15 @@ const MIGRATIONS = [`
     handle text, type text, lossy integer, saved integer, text blob,
     primary key (conversation, key)
   );
+  create table objects (
+    id text primary key, type text not null, scope text not null, subject text not null,
+    handle text not null, currentness text not null, filed_at integer not null
+  );
+  create index objects_by_subject on objects (scope, type, subject, currentness);
 `];
+
+/** The items of a parameter that is a JSON array. */
+const LIST = "select value from json_each(?)";
 
 interface ViewRow {
   key: string;
@@ -50,9 +66,14 @@ export class SqliteStore implements Store {
   }
 
   /** See {@linkcode Store.put}. */
-  async put(original: Uint8Array): Promise<Handle> {
+  async put(original: Uint8Array, filing?: Filing): Promise<Handle> {
     const handle = handleOf(original);
-    await this.#file.use((db) => db.transaction(() => this.#keep(db, handle, original)));
+    await this.#file.use((db) =>
+      db.transaction(() => {
+        this.#keep(db, handle, original);
+        if (filing) this.#fileUnder(db, filing, handle, true);
+      })
+    );
     return handle;
   }
 
@@ -80,7 +101,7 @@ export class SqliteStore implements Store {
     return this.#file.use((db) =>
       db.transaction(() => {
         db.run("insert or replace into conversations values (?, ?)", conversation, this.#now());
-        return proposals.map(({ original, ...decision }) => {
+        return proposals.map(({ original, filing, ...decision }) => {
           const { key, view } = decision;
           const columns = view
             ? [view.handle, view.type, Number(view.lossy), view.saved, zstdCompressSync(view.text)]
@@ -90,9 +111,41 @@ export class SqliteStore implements Store {
             return decisionsIn(db, conversation, [key])[0];
           }
           if (view && original) this.#keep(db, view.handle, original);
+          if (filing) this.#fileUnder(db, filing, filing.handle, Boolean(original));
           return decision;
         });
       })
+    );
+  }
+
+  /** See {@linkcode Store.objects}. */
+  async objects(
+    { limit = DEFAULT_LIMIT, types, ...filter }: ObjectFilter,
+  ): Promise<StoredObject[]> {
+    const columns = (["id", "scope", "currentness"] as const).filter((name) =>
+      filter[name] !== undefined
+    );
+    const conditions = [
+      ...columns.map((name) => `${name} = ?`),
+      types ? `type in (${LIST})` : "true",
+    ];
+    const rows = await this.#file.use((db) =>
+      db.all<StoredObject>(
+        `select id, type, scope, subject, handle, currentness, filed_at as filedAt, used_at as usedAt
+         from objects join originals using (handle) where ${conditions.join(" and ")}
+         order by objects.rowid desc limit ?`,
+        ...columns.map((name) => filter[name]!),
+        ...types ? [JSON.stringify(types)] : [],
+        limit,
+      )
+    );
+    return rows.map((row) => ({ ...row }));
+  }
+
+  /** See {@linkcode Store.archive}. */
+  async archive(id: string): Promise<void> {
+    await this.#file.use((db) =>
+      db.run("update objects set currentness = 'archived' where id = ?", id)
     );
   }
 
@@ -116,9 +169,13 @@ export class SqliteStore implements Store {
         db.run("delete from views where conversation not in (select id from conversations)");
         const originals = db.run(
           `delete from originals where used_at < ?
-           and handle not in (select handle from views where handle is not null)`,
+           and handle not in (select handle from views where handle is not null)
+           and handle not in (
+             select handle from objects where type in (${LIST}) and currentness = 'current')`,
           cutoff,
+          JSON.stringify(DURABLE_TYPES),
         );
+        db.run("delete from objects where handle not in (select handle from originals)");
         return { originals, conversations, bytes: before - bytesIn(db) };
       }, !options.dryRun)
     );
@@ -146,6 +203,22 @@ export class SqliteStore implements Store {
     checkBudget(bytesIn(db), this.#budget);
   }
 
+  #fileUnder(db: Connection, filing: Filing, handle: Handle, isStored: boolean): void {
+    const { type, scope, subject } = filing;
+    if (type === "FileObservation") {
+      db.run(
+        `update objects set currentness = 'stale'
+         where scope = ? and type = ? and subject = ? and currentness = 'current' and handle != ?`,
+        ...[scope, type, subject, handle],
+      );
+    }
+    if (!isStored) return;
+    db.run(
+      "insert or replace into objects values (?, ?, ?, ?, ?, 'current', ?)",
+      ...[objectId(filing, handle), type, scope, subject, handle, this.#now()],
+    );
+  }
+
   /** Notes a use if it can: a locked, full or read-only store must still be readable. */
   async #touch(sql: string, id: string): Promise<void> {
     await this.#file.use((db) => db.run(sql, this.#now(), id), 0).catch(() => {});
@@ -159,7 +232,7 @@ function bytesIn(db: Connection): number {
 function decisionsIn(db: Connection, conversation: string, keys: readonly string[]): Decision[] {
   const rows = db.all<ViewRow>(
     `select key, handle, type, lossy, saved, text from views
-     where conversation = ? and key in (select value from json_each(?))`,
+     where conversation = ? and key in (${LIST})`,
     conversation,
     JSON.stringify(keys),
   );

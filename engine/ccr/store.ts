@@ -1,5 +1,6 @@
 import { BudgetExceeded } from "../errors.ts";
 import type { Handle } from "./handle.ts";
+import type { Filing, ObjectFilter, StoredObject } from "./object.ts";
 
 /** The form that one result of a conversation has, for good. */
 export interface Decision {
@@ -24,6 +25,8 @@ export interface StoredView {
 /** A decision offered to the store, with the original that its view stands for. */
 export interface Proposal extends Decision {
   original?: Uint8Array;
+  /** Where the original is filed. A file that is sent whole still makes its older objects stale. */
+  filing?: Filing & { handle: Handle };
 }
 
 /** What a store holds. */
@@ -56,8 +59,8 @@ export interface StoreOptions {
 
 /** One owner's originals and views. A resolved write is committed. */
 export interface Store extends AsyncDisposable {
-  /** Keeps an original. Rejects with `BudgetExceeded` if it is new and does not fit. */
-  put(original: Uint8Array): Promise<Handle>;
+  /** Keeps an original, filed if asked. Rejects with `BudgetExceeded` if it is new and too big. */
+  put(original: Uint8Array, filing?: Filing): Promise<Handle>;
   /** The exact bytes, or `undefined`. Counts as a use. */
   get(handle: Handle): Promise<Uint8Array | undefined>;
   /** The decisions already made among `keys`. Counts as a use of the conversation. */
@@ -67,9 +70,13 @@ export interface Store extends AsyncDisposable {
    * winning decision for each. Rejects with `BudgetExceeded` if new originals do not fit.
    */
   decide(conversation: string, proposals: readonly Proposal[]): Promise<Decision[]>;
+  /** The objects that match, the newest first. */
+  objects(filter: ObjectFilter): Promise<StoredObject[]>;
+  /** Marks an object as archived. */
+  archive(id: string): Promise<void>;
   /** What the store holds now. */
   usage(): Promise<StoreUsage>;
-  /** Removes idle conversations, then idle originals that no remaining conversation needs. */
+  /** Removes idle conversations, then idle originals that nothing remaining needs. */
   prune(options: PruneOptions): Promise<Pruned>;
 }
 

@@ -44,8 +44,14 @@ export interface Compressor {
   quotable?: boolean;
   /** Whether the input has this shape. Looks at a bounded sample where it can. */
   detects(input: Input): boolean;
-  /** The view, which may leave things out if it says so in place. `undefined` declines. */
-  compress(input: Input, options: CompressorOptions): Part[] | undefined;
+  /**
+   * The view, which may leave things out if it says so in place. `undefined` declines.
+   * Only a compressor that must first load a parser returns a promise.
+   */
+  compress(
+    input: Input,
+    options: CompressorOptions,
+  ): Part[] | undefined | Promise<Part[] | undefined>;
   /** A denser layout in which every word and fact stays visible. `undefined` declines. */
   tighten?(input: Input): string[] | undefined;
 }

@@ -1,9 +1,11 @@
 import { createHash } from "node:crypto";
+import { handleOf } from "../ccr/handle.ts";
 import type { Decision, Proposal, Store, StoredView } from "../ccr/store.ts";
 import type { Draft, Reason } from "../draft.ts";
 import { BudgetExceeded } from "../errors.ts";
 import type { Result } from "../results/call.ts";
-import { isRetrieval } from "../results/classify.ts";
+import { isFileRead, isRetrieval } from "../results/classify.ts";
+import { filingOf } from "../results/filing.ts";
 import { encode } from "../text.ts";
 import { estimateTokens } from "../tokens.ts";
 import { RecentConversations } from "./conversations.ts";
@@ -56,6 +58,8 @@ export class History {
   constructor(
     private readonly store: Store,
     private readonly draft: (result: Result, canRetrieve: boolean) => Promise<Draft>,
+    /** Where results are filed. Without it, each conversation has its own scope. */
+    private readonly project?: string,
   ) {}
 
   /** The views for one request. Every new view's original is committed before this resolves. */
@@ -117,10 +121,7 @@ export class History {
       const key = isUnusable ? bare(step.key) : step.key;
       const draft = isLatest ? await this.draft(result, canRetrieve) : "met-late";
       if (typeof draft === "string") step.reason = draft;
-      proposals.set(
-        step,
-        typeof draft === "string" ? { key } : { key, view: draft, original: encode(result.text) },
-      );
+      proposals.set(step, proposalOf(key, result, draft, this.project ?? conversation));
     }
     return { settled: true, storeError: await this.#commit(conversation, proposals) };
   }
@@ -143,6 +144,18 @@ export class History {
       return error;
     }
   }
+}
+
+function proposalOf(key: string, { call, text }: Result, draft: Draft, scope: string): Proposal {
+  if (typeof draft !== "string") {
+    const filing = { ...filingOf(scope, draft.type, call), handle: draft.handle };
+    return { key, view: draft, original: encode(text), filing };
+  }
+  // What was met late is not the newest observation of its file.
+  const isObservation = call && isFileRead(call) && draft !== "met-late";
+  return isObservation
+    ? { key, filing: { ...filingOf(scope, "", call), handle: handleOf(text) } }
+    : { key };
 }
 
 /** The key of a result: a hash over it, its call and everything before them. */

@@ -68,11 +68,20 @@ export function isRetrieval(call?: Call): boolean {
     command.includes(RETRIEVE_TOOL) || /\btools retrieve\b/.test(command);
 }
 
+/** Whether a call is to a tool that reads one file, and names it. */
+export function isFileRead(call: Call): boolean {
+  return pathOf(call) !== undefined && /\b(read|view)\b/.test(wordsOf(call));
+}
+
+function wordsOf({ name }: Call): string {
+  return name.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[\W_]+/g, " ").toLowerCase();
+}
+
 function kindOf(call: Call, command?: string): Kind {
-  const words = call.name.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[\W_]+/g, " ").toLowerCase();
+  const words = wordsOf(call);
   const path = pathOf(call);
   if (path !== undefined && (command === undefined || FILE_TOOL.test(words))) {
-    const readsAll = /\b(read|view)\b/.test(words) && !RANGE_KEYS.some((key) => key in call.input);
+    const readsAll = isFileRead(call) && !RANGE_KEYS.some((key) => key in call.input);
     return readsAll && isLogPath(path) ? "log" : "file";
   }
   if (command !== undefined) return printedBy(command);

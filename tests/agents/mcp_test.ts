@@ -60,6 +60,8 @@ Deno.test("a client compresses, retrieves and reads the stats, with no network",
     "caveman_compress",
     "caveman_retrieve",
     "caveman_stats",
+    "caveman_toon_encode",
+    "caveman_toon_decode",
   ]);
   const log = noisyLog();
   const view = await mcp.call("compress", { text: log });

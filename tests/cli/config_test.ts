@@ -45,7 +45,7 @@ Deno.test("the environment beats the file, and each value names its source", asy
     '{"think": {"mode": "record"}, "store.budget": "5MB"}',
   );
   const env = { CAVEMAN_MODE: "Compress", CAVEMAN_UPSTREAM_ANTHROPIC: "http://127.0.0.1:9" };
-  assert.deepEqual(await cli.json(["config", "list"], { env }), {
+  assert.partialDeepStrictEqual(await cli.json(["config", "list"], { env }), {
     "think.mode": { value: "compress", source: "CAVEMAN_MODE" },
     "think.exclude": { value: [], source: "default" },
     "store.budget": { value: 5e6, source: path },

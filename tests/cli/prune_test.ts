@@ -26,3 +26,15 @@ Deno.test("prune goes by age, and a dry run removes nothing", async () => {
   assert.equal((await cli.json(["status"])).store.originals, 1);
   assert.equal((await cli.run(["tools", "retrieve", fresh])).stdout, "0 days old");
 });
+
+Deno.test("prune clears what ended launches left, and not a running one", async () => {
+  using cli = new Cli();
+  const leases = ["ended", "running"].map((name) => cli.write(`home/launches/${name}/lease`, ""));
+  for (const lease of leases) Deno.utimeSync(lease.replace(/.lease$/, ""), 0, 0);
+  using held = Deno.openSync(leases[1]);
+  held.lockSync(false);
+  await cli.run(["prune"]);
+  assert.deepEqual([...Deno.readDirSync(`${cli.home}/launches`)].map(({ name }) => name), [
+    "running",
+  ]);
+});

@@ -97,4 +97,44 @@ export function storeContract(name, open) {
     assert.equal((await store.decisions("active", ["a"])).size, 1);
     assert.equal((await store.decisions("idle", ["a"])).size, 0);
   });
+
+  test("a newer observation of a file makes the older one stale, in its own scope", async () => {
+    await using store = await open({});
+    const file = (scope, subject) => ({ type: "FileObservation", scope, subject });
+    const states = async (scope) =>
+      (await store.objects({ scope })).map(({ subject, currentness }) =>
+        `${subject} ${currentness}`
+      );
+    const [one, two] = [random(10), random(10)];
+    for (const filing of [file("p", "a"), file("p", "b"), file("q", "a")]) {
+      await store.put(one, filing);
+    }
+    await store.put(two, file("p", "a"));
+    assert.deepEqual(await states("p"), ["a current", "b current", "a stale"]);
+    await store.decide("c", [{
+      key: "k",
+      filing: { ...file("p", "b"), handle: handleOf("sent whole") },
+    }]);
+    await store.put(one, file("p", "a"));
+    assert.deepEqual(await states("p"), ["a current", "a stale", "b stale"]);
+    assert.deepEqual(await states("q"), ["a current"]);
+  });
+
+  test("pruning leaves what was remembered until it is archived", async () => {
+    let now = 0;
+    await using store = await open({ now: () => now });
+    await store.put(random(10), { type: "TaskDecision", scope: "p", subject: "tabs" });
+    await store.put(random(10), { type: "TestResult", scope: "p", subject: "run" });
+    assert.equal(
+      (await store.objects({ types: ["TestResult"], currentness: "current" })).length,
+      1,
+    );
+    now = 10 * DAY;
+    await store.prune({ unusedForMs: DAY });
+    const [kept, ...others] = await store.objects({});
+    assert.deepEqual([kept.subject, others], ["tabs", []]);
+    await store.archive(kept.id);
+    await store.prune({ unusedForMs: DAY });
+    assert.deepEqual(await store.objects({}), []);
+  });
 }

@@ -1,0 +1,32 @@
+import { isUtf8 } from "node:buffer";
+import { CavemanError, messageOf } from "../../engine/errors.ts";
+import { decode } from "../../engine/text.ts";
+import { warn } from "../terminal.ts";
+
+/** Whether bytes are anything but UTF-8 text. */
+export function isBinaryData(bytes: Uint8Array): boolean {
+  return bytes.includes(0) || !isUtf8(bytes);
+}
+
+/** The text of a file, or of stdin for `-`. */
+export async function readText(file: string): Promise<string> {
+  const bytes = await readInput(file);
+  if (!isBinaryData(bytes)) return decode(bytes);
+  throw new CavemanError(
+    `${file === "-" ? "The input" : file} is not UTF-8 text. Save it as UTF-8.`,
+  );
+}
+
+/** The bytes of a file, or of stdin for `-`. */
+export async function readInput(file: string): Promise<Uint8Array> {
+  if (file === "-") {
+    if (Deno.stdin.isTerminal()) warn("Reading from the terminal. Ctrl-D ends the text.");
+    return new Response(Deno.stdin.readable).bytes();
+  }
+  try {
+    return await Deno.readFile(file);
+  } catch (error) {
+    const [cause] = messageOf(error).split(" (os error");
+    throw new CavemanError(`Cannot read ${file}: ${cause}. Name a file, or pipe the text in.`);
+  }
+}
