@@ -2,13 +2,17 @@ import type { Compressor, Input } from "./compressor.ts";
 import { json } from "./json.ts";
 import { log } from "./log.ts";
 import { ndjson } from "./ndjson.ts";
+import { stack } from "./stack.ts";
 import { terminal } from "./terminal.ts";
+import { test } from "./test.ts";
 import { toon } from "./toon.ts";
 
 /** Every compressor, in the order of detection: the stricter a shape, the earlier it stands. */
 export const COMPRESSORS: readonly Compressor[] = [
   ndjson,
   json,
+  test,
+  stack,
   log,
   terminal,
   toon,
