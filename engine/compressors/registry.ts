@@ -1,6 +1,9 @@
+import { build } from "./build.ts";
 import type { Compressor, Input } from "./compressor.ts";
+import { diagnostics } from "./diagnostics.ts";
 import { json } from "./json.ts";
 import { log } from "./log.ts";
+import { mixedOf } from "./mixed.ts";
 import { ndjson } from "./ndjson.ts";
 import { stack } from "./stack.ts";
 import { terminal } from "./terminal.ts";
@@ -9,9 +12,12 @@ import { toon } from "./toon.ts";
 
 /** Every compressor, in the order of detection: the stricter a shape, the earlier it stands. */
 export const COMPRESSORS: readonly Compressor[] = [
+  mixedOf(() => COMPRESSORS),
   ndjson,
   json,
   test,
+  build,
+  diagnostics,
   stack,
   log,
   terminal,

@@ -1,0 +1,94 @@
+import type { Compressor, Input, Part } from "./compressor.ts";
+import { type Piece, piecesOf } from "./mixed/pieces.ts";
+import { charsIn } from "./diagnostics/layout.ts";
+
+/** A piece of the input as an input of its own, with the compressor for its shape if it has one. */
+interface Stretch extends Piece {
+  input: Input;
+  shape?: Compressor;
+}
+
+const NAME = "mixed";
+/** A smaller piece saves too little to be worth the risk of mistaking its shape. */
+const MIN_CHARS = 400;
+/** Detection reads this many lines at each end, and the first of the pieces that they make. */
+const SAMPLE = { lines: 600, pieces: 24 };
+/** Text beside a shape is another command's from this many lines. Fewer are a title or a total. */
+const MIN_FOREIGN_LINES = 3;
+
+/**
+ * Output that mixes shapes, as a chain of commands gives. Each stretch goes to the compressor for
+ * its shape among `registry()`, and the rest stays as it is.
+ */
+export function mixedOf(registry: () => readonly Compressor[]): Compressor {
+  const shapeOf = (input: Input) =>
+    registry().find((each) => each.name !== NAME && each.detects(input));
+  const stretchesOf = (lines: readonly string[], pieces = piecesOf(lines)): Stretch[] =>
+    pieces.map((piece) => {
+      const input = inputOf(lines.slice(piece.from, piece.to + 1));
+      const shaped = input.text.length >= MIN_CHARS && piece.form !== "fence";
+      return { ...piece, input, shape: shaped ? shapeOf(input) : undefined };
+    });
+  return {
+    name: NAME,
+    safety: "S4",
+    detects(input) {
+      const lines = endsOf(input.lines);
+      const pieces = piecesOf(lines).slice(0, SAMPLE.pieces);
+      // Fences make a document, whose blocks are examples.
+      if (pieces.length < 2 || pieces.some(({ form }) => form === "fence")) return false;
+      const stretches = stretchesOf(lines, pieces);
+      if (!stretches.some(({ shape }) => shape)) return false;
+      const whole = shapeOf({ ...input, overwritten: false });
+      return !whole || overreaches(whole, stretches);
+    },
+    async compress({ lines }, options) {
+      const views: (readonly Part[])[] = [];
+      let elided = false;
+      for (const { from, input, shape } of stretchesOf(lines)) {
+        const mayElide = !(options.forAgent && shape?.quotable);
+        const parts = mayElide ? await shape?.compress(input, options) : undefined;
+        elided ||= parts !== undefined;
+        views.push(parts?.map((part) => shifted(part, from)) ?? tightened(input, shape));
+      }
+      return elided ? views.flat() : undefined;
+    },
+    tighten: ({ lines }) =>
+      stretchesOf(lines).flatMap(({ input, shape }) => tightened(input, shape)),
+  };
+}
+
+/** Whether the compressor that claims the whole text owes that to only a part of it. */
+function overreaches(whole: Compressor, stretches: Stretch[]): boolean {
+  const own = stretches.filter(({ shape }) => shape === whole);
+  const foreign = stretches.filter(({ shape, form, input }) =>
+    shape ? shape !== whole : form === undefined && ownLines(input) >= MIN_FOREIGN_LINES
+  );
+  // Test runs and builds quote logs and JSON, so that only dividers can tell those apart.
+  const bounded = own.some(({ form }) => form !== undefined);
+  const divided = stretches.some(({ form }) => form === "divider");
+  return bounded ? foreign.length > 0 : divided && foreign.some(({ shape }) => shape);
+}
+
+/** An indented line may continue the shape above it. */
+function ownLines({ lines }: Input): number {
+  return lines.filter((line) => /^\S/.test(line)).length;
+}
+
+function tightened(input: Input, shape?: Compressor): readonly string[] {
+  const lines = shape?.tighten?.(input);
+  return lines && charsIn(lines) < input.text.length ? lines : input.lines;
+}
+
+function inputOf(lines: readonly string[]): Input {
+  return { text: lines.join("\n"), lines, overwritten: false };
+}
+
+function endsOf(lines: readonly string[]): readonly string[] {
+  if (lines.length <= 2 * SAMPLE.lines) return lines;
+  return [...lines.slice(0, SAMPLE.lines), ...lines.slice(-SAMPLE.lines)];
+}
+
+function shifted(part: Part, by: number): Part {
+  return typeof part === "string" ? part : { ...part, from: part.from + by, to: part.to + by };
+}

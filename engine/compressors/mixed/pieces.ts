@@ -1,0 +1,88 @@
+import type { Span } from "../gaps.ts";
+import { isStamped } from "../log/detect.ts";
+
+/** Lines that one command may have printed. */
+export interface Piece extends Span {
+  /** Set if its lines are all of one form, rather than whatever lies between such pieces. */
+  form?: string;
+}
+
+/** A shell's echo of a command, or a title that the user's `echo` put between two commands. */
+const DIVIDER =
+  /^(?:\$ [\w./]|\+{1,3} [a-z][\w-]*(?: |$)|(?:={3}|-{3})(?: [^=]{1,80} (?:={3}|-{3}))?$|==> .{1,300} <==$)/;
+const DIFF_LINE =
+  /^(?:[-+ \\]|$|@@|diff --|index |(?:new|deleted|old) (?:file )?mode|(?:dis)?similarity |(?:rename|copy) (?:from|to) |Binary files )/;
+/** Forms that a single line shows. */
+const FORMS: [form: string, test: (line: string) => boolean][] = [
+  ["record", (line) => line.startsWith('{"') && line.endsWith("}")],
+  [
+    "hit",
+    (line) =>
+      /^[\w./@-]{1,200}[./][\w-]{1,40}(?::\d+:(?!\d+: | (?:error|warning|note)\b)|-\d+-)/.test(
+        line,
+      ),
+  ],
+  ["entry", (line) => /^[-dl][-rwxsStT]{9}[ .@+]/.test(line)],
+  ["path", (line) => /^[\w.@-]{0,80}\/[\w./@-]{1,300}$/.test(line)],
+  ["log", (line) => /^[^\s][^:]{0,40}\d\d:\d\d/.test(line) && isStamped(line)],
+];
+/** What may stand within a run of a form: blank lines, indented ones, and grep's `--`. */
+const CONTINUATION = /^(?:\s|$|--$)/;
+/** A shorter run of one form is too small to be worth a view of its own. */
+const MIN_RUN_LINES = 10;
+/** JSON on one line is worth a view from this length. */
+const MIN_JSON_CHARS = 1000;
+/** A stack trace within a log has a few unindented lines. */
+const MAX_STRAY_LINES = 4;
+
+/** Cuts lines into pieces, which cover them all. Dividers and fenced blocks are pieces too. */
+export function piecesOf(lines: readonly string[]): Piece[] {
+  const pieces: Piece[] = [];
+  for (let at = 0; at < lines.length; at++) {
+    const { to, form } = runAt(lines, at);
+    const last = pieces.at(-1);
+    if (form === undefined && last && last.form === undefined) last.to = to;
+    else pieces.push({ from: at, to, form });
+    at = to;
+  }
+  return pieces;
+}
+
+function runAt(lines: readonly string[], from: number): Omit<Piece, "from"> {
+  const line = lines[from];
+  const before = (ends: (line: string) => boolean) => {
+    let to = from;
+    while (to + 1 < lines.length && !ends(lines[to + 1])) to++;
+    return to;
+  };
+  const through = (to: number) => Math.min(to + 1, lines.length - 1);
+  if (CONTINUATION.test(line)) return { to: from };
+  if (line.startsWith("```")) {
+    return { to: through(before((l) => l.startsWith("```"))), form: "fence" };
+  }
+  if (DIVIDER.test(line)) return { to: from, form: "divider" };
+  if (line.startsWith("diff --git ")) {
+    return { to: before((l) => !DIFF_LINE.test(l)), form: "diff" };
+  }
+  if ((line === "{" || line === "[") && /^\s+["{[]/.test(lines[from + 1] ?? "")) {
+    const to = before((next) => !/^\s/.test(next));
+    const closed = /^[\]}]$/.test(lines[to + 1] ?? "");
+    return closed && to - from >= MIN_RUN_LINES ? { to: to + 1, form: "json" } : { to };
+  }
+  const run = runOfForm(lines, from);
+  const isJson = line.length >= MIN_JSON_CHARS && /^[[{]["{]/.test(line) && /[\]}]$/.test(line);
+  return !run.form && isJson ? { to: from, form: "json" } : run;
+}
+
+function runOfForm(lines: readonly string[], from: number): Omit<Piece, "from"> {
+  const [form, test] = FORMS.find(([, test]) => test(lines[from])) ?? [];
+  if (!test) return { to: from };
+  let [to, count, strays] = [from, 1, 0];
+  for (let at = from + 1; at < lines.length && !DIVIDER.test(lines[at]); at++) {
+    if (test(lines[at])) [to, count, strays] = [at, count + 1, 0];
+    else if (!CONTINUATION.test(lines[at]) && (form !== "log" || ++strays > MAX_STRAY_LINES)) break;
+  }
+  if (count >= MIN_RUN_LINES) return { to, form };
+  // The lines of a short run are not looked at again, unless one may be a document of its own.
+  return { to: form === "record" ? from : to };
+}
