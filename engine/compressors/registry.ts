@@ -2,23 +2,29 @@ import { build } from "./build.ts";
 import type { Compressor, Input } from "./compressor.ts";
 import { diagnostics } from "./diagnostics.ts";
 import { json } from "./json.ts";
+import { lock } from "./lock.ts";
 import { log } from "./log.ts";
 import { mixedOf } from "./mixed.ts";
 import { ndjson } from "./ndjson.ts";
+import { schemas } from "./schemas.ts";
 import { stack } from "./stack.ts";
 import { terminal } from "./terminal.ts";
 import { test } from "./test.ts";
 import { toon } from "./toon.ts";
+import { yaml } from "./yaml.ts";
 
 /** Every compressor, in the order of detection: the stricter a shape, the earlier it stands. */
 export const COMPRESSORS: readonly Compressor[] = [
   mixedOf(() => COMPRESSORS),
   ndjson,
+  lock,
+  schemas,
   json,
   test,
   build,
   diagnostics,
   stack,
+  yaml,
   log,
   terminal,
   toon,

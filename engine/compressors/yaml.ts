@@ -1,0 +1,46 @@
+import type { Compressor } from "./compressor.ts";
+import { withCuts } from "./yaml/cuts.ts";
+import { readDocuments, type YamlNode } from "./yaml/tree.ts";
+import { YamlCuts } from "./yaml/view.ts";
+
+/** Enough lines to get past a licence and a commented preamble. */
+const SAMPLE = { lines: 200, chars: 300 };
+/** Fewer keys than this may be a message with a colon in it. */
+const MIN_MEMBERS = 8;
+/** Templates and keys with spaces make a few lines look like no YAML. */
+const MAX_STRAY_SHARE = 0.04;
+const FIRST_LINE = /^(?:#|---|%YAML|\s*- |\s*(?:"[^"]*"|\S+):(?: |$))/;
+
+/** YAML. A record that is like an earlier one is told as its differences from it. */
+export const yaml: Compressor = {
+  name: "yaml",
+  safety: "S4",
+  quotable: true,
+  detects({ lines }) {
+    const sample = lines.slice(0, SAMPLE.lines).map((line) => line.slice(0, SAMPLE.chars));
+    if (!FIRST_LINE.test(sample.find((line) => line !== "") ?? "")) return false;
+    const documents = readDocuments(sample) ?? [];
+    const nodes = documents.flatMap(descendantsOf);
+    const members = nodes.filter(({ kind }) => kind === "member");
+    const strays = nodes.filter(({ kind }) => kind === "stray");
+    // Flat `word: text` lines are as likely a log, and a list of sentences is prose.
+    const nests = documents.length > 2 || nodes.some(({ children }) => children.length > 1);
+    const sentences = nodes.filter(({ kind, value }) => kind === "item" && / \S+ /.test(value));
+    return nests && members.length >= Math.max(MIN_MEMBERS, sentences.length) &&
+      strays.length <= members.length * MAX_STRAY_SHARE && !repeatsKeys(documents[0]);
+  },
+  compress({ lines }, options) {
+    const documents = readDocuments(lines);
+    return documents && withCuts(lines, new YamlCuts(lines, options).of(documents));
+  },
+};
+
+function descendantsOf({ children }: YamlNode): YamlNode[] {
+  return children.flatMap((child) => [child, ...descendantsOf(child)]);
+}
+
+/** A map has each key once, where a log has `warning:` many times. */
+function repeatsKeys({ children }: YamlNode): boolean {
+  const keys = children.map(({ key }) => key).filter(Boolean);
+  return new Set(keys).size < keys.length;
+}
