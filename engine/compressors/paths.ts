@@ -1,5 +1,5 @@
 import { estimateTokens } from "../tokens.ts";
-import { folderOf, type Hit, isAside, isPath, readHits } from "./paths/read.ts";
+import { folderOf, fullPath, type Hit, isAside, isPath, readHits } from "./paths/read.ts";
 import { type Block, underRoots } from "./paths/roots.ts";
 
 /** Two lines that look like paths may be anything. */
@@ -79,14 +79,15 @@ function hitBlocks(lines: string[], hits: (Hit | undefined)[]): Block[] {
     while (end < lines.length && (hits[end]?.path ?? path) === path) end++;
     const body = lines.slice(from, end).map((line, at) => hits[from + at]?.rest ?? line);
     const alone = !hits.slice(from + 1, end).some(Boolean);
-    const head = alone ? lines[from] : `${path}:`;
-    blocks.push({ folder: folderOf(path), head, body: alone ? body.slice(1) : body });
+    const full = fullPath(hits.slice(from, end));
+    const head = alone ? lines[from] : `${full}:`;
+    blocks.push({ folder: folderOf(full), head, body: alone ? body.slice(1) : body });
   }
   return blocks;
 }
 
 /** One block for each run of paths in one folder. */
-function pathBlocks(paths: string[]): Block[] {
+export function pathBlocks(paths: string[]): Block[] {
   const folders = paths.map(folderOf);
   const blocks: Block[] = [];
   for (let from = 0, end = 1; from < paths.length; from = end++) {

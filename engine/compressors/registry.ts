@@ -1,13 +1,18 @@
 import { build } from "./build.ts";
+import { commits } from "./commits.ts";
 import type { Compressor, Input } from "./compressor.ts";
 import { diagnostics } from "./diagnostics.ts";
+import { diff } from "./diff.ts";
 import { json } from "./json.ts";
+import { listing } from "./listing.ts";
 import { lock } from "./lock.ts";
 import { log } from "./log.ts";
 import { mixedOf } from "./mixed.ts";
 import { ndjson } from "./ndjson.ts";
 import { schemas } from "./schemas.ts";
+import { search } from "./search.ts";
 import { stack } from "./stack.ts";
+import { status } from "./status.ts";
 import { terminal } from "./terminal.ts";
 import { test } from "./test.ts";
 import { toon } from "./toon.ts";
@@ -20,6 +25,11 @@ export const COMPRESSORS: readonly Compressor[] = [
   lock,
   schemas,
   json,
+  diff,
+  commits,
+  status,
+  listing,
+  search,
   test,
   build,
   diagnostics,

@@ -3,8 +3,14 @@ export interface Hit {
   path: string;
   /** The line after its path and first separator, `12:text`. With no number it is `:text`. */
   rest: string;
+  /** What this line had before `path`. Claude Code prints matches relative, and context absolute. */
+  root?: string;
 }
 
+/** This many lines tell a shape. */
+export const SAMPLE_LINES = 60;
+/** Fewer lines than this have no shape worth claiming. */
+const MIN_LINES = 4;
 const NAME_CHARS = String.raw`\w\u00c0-\u1fff\u3040-\ud7ff@.+~$%()[\]\-`;
 const PATH = String.raw`(?:[A-Za-z]:(?=[\\/]))?[${NAME_CHARS}/\\]{1,400}`;
 const WHOLE_PATH = new RegExp(`^${PATH}$`);
@@ -12,7 +18,8 @@ const MATCH = new RegExp(String.raw`^(${PATH}):(\d{1,9}:)?`);
 /** Brackets enclose a whole name, as in `[id]` or `(app)`. Elsewhere they are code. */
 const NOT_PATH = /^[-+@$%([]|\/\/|[\w)][([]|\\$|\.\.\.$/;
 const EXTENSION = /\.[A-Za-z][\w-]{0,15}$|^[A-Z][a-z]+file$/;
-const CONTEXT_NUMBER = /^\d{1,9}-/;
+const NUMBER = /^\d{1,9}([:-])/;
+const ABSOLUTE = /^(?:\/|[A-Za-z]:[\\/])/;
 /** After a path, these start a sentence, a make rule or a test's id. */
 const NOT_HIT_TEXT = /^:(?:$|:| \S)/;
 
@@ -38,15 +45,19 @@ export function isAside(line: string): boolean {
  */
 export function readHits(lines: readonly string[]): (Hit | undefined)[] {
   let near: Hit | undefined;
-  const hits = lines.map((line) => {
+  const hits = lines.map((line, index) => {
     if (isAside(line)) return undefined;
-    return near = (near && besides(near, line)) ?? readMatch(line);
+    const hit = near && besides(near, line);
+    // After `--`, a longer path that ends alike may be another file.
+    const doubtful = hit?.root && lines[index - 1] === "--";
+    return near = (doubtful ? undefined : hit) ?? readMatch(line);
   });
   near = undefined;
   for (let index = lines.length - 1; index >= 0; index--) {
     if (isAside(lines[index])) continue;
     if (near && hits[index]?.path !== near.path) {
-      hits[index] = besides(near, lines[index]) ?? hits[index];
+      const hit = besides(near, lines[index]);
+      if (hit && !(hit.root && lines[index + 1] === "--")) hits[index] = hit;
     }
     near = hits[index];
   }
@@ -68,10 +79,36 @@ function readMatch(line: string): Hit | undefined {
 /** The line as a further hit in the file of `near`. */
 function besides(near: Hit, line: string): Hit | undefined {
   const { path } = near;
-  if (!line.startsWith(path)) return undefined;
-  const separator = line[path.length];
-  if (separator !== ":" && separator !== "-") return undefined;
-  if (!/^\d/.test(near.rest)) return { path, rest: line.slice(path.length) };
-  const rest = line.slice(path.length + 1);
-  return (separator === ":" ? /^\d{1,9}:/ : CONTEXT_NUMBER).test(rest) ? { path, rest } : undefined;
+  const start = line.startsWith(path) ? 0 : ABSOLUTE.test(line) ? line.indexOf(`${path}-`) : -1;
+  if (start < 0) return undefined;
+  const root = line.slice(0, start);
+  const end = start + path.length;
+  if (root && !(/[\\/]$/.test(root) && WHOLE_PATH.test(root))) return undefined;
+  if (line[end] !== ":" && line[end] !== "-") return undefined;
+  if (!/^\d/.test(near.rest)) {
+    const ofLongerName = line[end] === "-" && (readMatch(line)?.path.length ?? 0) > end;
+    return ofLongerName ? undefined : { path, root, rest: line.slice(end) };
+  }
+  const rest = line.slice(end + 1);
+  return NUMBER.exec(rest)?.[1] === line[end] ? { path, root, rest } : undefined;
+}
+
+/** The fullest spelling of the path of hits in one file. */
+export function fullPath(hits: readonly (Hit | undefined)[]): string {
+  return (hits.find((hit) => hit?.root)?.root ?? "") + hits[0]!.path;
+}
+
+/** Whether `test` holds for at least `share` of the first lines that are not blank or asides. */
+export function mostly(
+  lines: readonly string[],
+  share: number,
+  test: (line: string, index: number) => unknown,
+): boolean {
+  let [passed, seen] = [0, 0];
+  lines.slice(0, SAMPLE_LINES).forEach((line, index) => {
+    if (line === "" || line === "--") return;
+    seen++;
+    if (test(line, index)) passed++;
+  });
+  return passed >= MIN_LINES && passed >= seen * share;
 }

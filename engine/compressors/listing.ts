@@ -1,0 +1,71 @@
+import type { Compressor } from "./compressor.ts";
+import { withGaps } from "./gaps.ts";
+import { describeFiles, folderNamer } from "./listing/names.ts";
+import { BRANCH, HEADING, type Item, LONG, readItems, SIZED, TOTAL } from "./listing/read.ts";
+import { selectItems } from "./listing/select.ts";
+import { groupUnderPaths } from "./paths.ts";
+import { folderOf, isPath, mostly } from "./paths/read.ts";
+
+/** A few messages, such as `Permission denied`, may stand among the items. */
+const MIN_SHARE = 0.85;
+/** A listing that fits on a screen is read whole. */
+const MIN_ITEMS = 50;
+/** Most names in a listing have a folder or an extension. Words in a column do not. */
+const MIN_FILE_SHARE = 0.5;
+const FILE_LIKE = /[A-Za-z_.][\\/]|[\\/][A-Za-z_.]|\.[A-Za-z]\w{0,9}$/;
+
+/** Lists of files: find, ls, ls -l, ls -R, tree and du. */
+export const listing: Compressor = {
+  name: "listing",
+  safety: "S4",
+  quotable: true,
+  detects: ({ lines }) =>
+    mostly(lines, MIN_SHARE, (line) => LONG.test(line) || TOTAL.test(line) || HEADING.test(line)) &&
+      mostly(lines, MIN_FILE_SHARE, (line) => LONG.test(line)) ||
+    mostly(lines, MIN_SHARE, (line) => BRANCH.test(line) && !/@\^?\d| v\d/.test(line)) ||
+    isBySize(lines) ||
+    mostly(lines, MIN_SHARE, (line) => isPath(line) || HEADING.test(line)) &&
+      (lines[0] === ".:" ||
+        mostly(lines, MIN_FILE_SHARE, (line) => isPath(line) && FILE_LIKE.test(line))),
+  compress({ lines }, options) {
+    const items = readItems(lines);
+    if (options.forAgent || items.length < MIN_ITEMS) return undefined;
+    const bySize = isBySize(lines);
+    const chosen = selectItems(items, bySize, options);
+    const kept = new Set([...items.keys()].filter((row) => chosen.has(items[row])));
+    const placeOf = ({ path, isFolder }: Item) => isFolder ? `${path}/` : folderOf(path);
+    const name = folderNamer(items.map(placeOf));
+    return withGaps(lines, items, kept, {
+      describe(run) {
+        const files = run.filter(({ isFolder }) => !isFolder).map(({ path }) => path);
+        const what = bySize
+          ? `${run.length} smaller`
+          : files.length
+          ? describeFiles(files)
+          : "folders";
+        // Under a heading or a branch that is shown, the folder goes without saying.
+        const unnamed = run.filter(({ isFolder, parent }) =>
+          isFolder || !parent || !chosen.has(parent)
+        );
+        return unnamed.length > 0 ? `${what} in ${name(unnamed.map(placeOf))}` : what;
+      },
+    });
+  },
+  tighten: ({ lines }) =>
+    HEADING.test(lines[0]) ? namesAfterHeadings(lines) : groupUnderPaths(lines),
+};
+
+function isBySize(lines: readonly string[]): boolean {
+  const pathIn = (line: string) => SIZED.exec(line)?.[2] ?? "";
+  return mostly(lines, MIN_SHARE, (line) => /^[^\t]+$/.test(pathIn(line))) &&
+    mostly(lines, MIN_SHARE, (line) => isPath(pathIn(line)) && FILE_LIKE.test(pathIn(line)));
+}
+
+/** `ls -R` with each folder on one line. A folder with a space in any name stays as it is. */
+function namesAfterHeadings(lines: readonly string[]): string[] {
+  return lines.join("\n").split("\n\n").flatMap((block) => {
+    const [heading, ...names] = block.split("\n");
+    const joins = HEADING.test(heading) && names.every(isPath);
+    return joins ? [block.replaceAll("\n", " ")] : [heading, ...names, ""];
+  });
+}
