@@ -39,6 +39,11 @@ export const SETTINGS = {
     turnOff: (current, wanted) => [...new Set([...current, ...wanted])],
   } satisfies Setting<string[]>,
   toon: toggle("think.toon", "CAVEMAN_TOON", "show small uniform JSON results as TOON"),
+  sparseNumbers: toggle(
+    "think.sparse_numbers",
+    "CAVEMAN_SPARSE_NUMBERS",
+    "number a file read on every fifth line only",
+  ),
   budget: {
     key: "store.budget",
     variable: "CAVEMAN_STORE_BUDGET",

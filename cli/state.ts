@@ -19,12 +19,12 @@ export interface State extends EngineState {
 
 /** Opens the store and the engine, for commands that need no ledger. */
 export function openEngine(
-  { home, budget, exclude, toon }: Settings,
+  { home, budget, exclude, toon, sparseNumbers }: Settings,
   warn: Warn,
   project?: string,
 ): EngineState {
   const store = new SqliteStore(join(home, "store.db"), { budget, warn });
-  const engine = new Engine({ store, exclude, toon, project });
+  const engine = new Engine({ store, exclude, toon, sparseNumbers, project });
   return { store, engine, [Symbol.asyncDispose]: () => engine[Symbol.asyncDispose]() };
 }
 

@@ -1,14 +1,17 @@
-import { type Handle, handleOf } from "./ccr/handle.ts";
+import { handleOf } from "./ccr/handle.ts";
 import { hasMarker, markerFor } from "./ccr/marker.ts";
 import type { StoredView } from "./ccr/store.ts";
-import type { Compressor, CompressorOptions, Input } from "./compressors/compressor.ts";
-import { writeView } from "./compressors/gaps.ts";
-import { readInput } from "./compressors/input.ts";
+import type { Compressor, CompressorOptions } from "./compressors/compressor.ts";
+import { groupUnderPaths } from "./compressors/paths.ts";
 import { COMPRESSORS } from "./compressors/registry.ts";
-import { toon } from "./compressors/toon.ts";
+import { thinNumbers } from "./history/numbering.ts";
+import { withPointers } from "./history/pointers.ts";
+import type { Seen } from "./history/seen.ts";
 import type { Result } from "./results/call.ts";
-import { classify, isBinary, type LeaveReason } from "./results/classify.ts";
-import { mayRun } from "./safety.ts";
+import { type Classified, classify, isBinary, type LeaveReason } from "./results/classify.ts";
+import { parseLines } from "./results/lines.ts";
+import { withoutBoilerplate } from "./results/wrapper.ts";
+import { shapeBody, type Shaped, shapeText } from "./shape.ts";
 import { estimateTokens } from "./tokens.ts";
 
 /** Why a result goes on as it is. */
@@ -16,8 +19,8 @@ export type Reason =
   | LeaveReason
   | "small"
   | "protected"
+  | "asked-again"
   | "no-retrieve-tool"
-  | "unknown-shape"
   | "no-saving"
   | "compressor-failed"
   | "overran"
@@ -36,112 +39,90 @@ export interface Rules {
   exclude: readonly RegExp[];
   /** Whether small uniform JSON may be shown as TOON. */
   toon: boolean;
+  /** Whether a read may be numbered on only some of its lines. */
+  sparseNumbers: boolean;
 }
 
 /** Below this, one retrieval would undo the saving. */
 const MIN_ELIDED_TOKENS = 500;
-/** Below this, no layout saves enough to be sure of. */
-const MIN_CHARACTERS = 80;
-/** In a longer table, a model would have to look far up for the name of a column. */
-const MAX_TOON_TOKENS = 4000;
-/** Margins that cover the estimate's error. Leaving things out must also pay for its risk. */
-const MARGINS = {
-  tighten: { share: 0.03, tokens: 8 },
-  explicit: { share: 0.08, tokens: 16 },
-  elide: { share: 0.2, tokens: 200 },
-};
-/** The shapes that a file named as a log may be elided as. */
-const LOG_SHAPES = ["log", "ndjson"];
-/** The compressor that is tried when the one for the text's shape declines. */
-const FALLBACK = "terminal";
+/** A smaller saving is within the estimate's error. */
+const MIN_SAVED_TOKENS = 6;
+/** A shorter result cannot save that much. */
+const MIN_CHARACTERS = 60;
 
 /** The view of a call's result. The gateway, hooks and replay all decide here. */
 export async function draftResult(
   result: Result,
-  { canRetrieve, exclude, toon: mayUseToon }: Rules,
-  compressors = COMPRESSORS,
+  rules: Rules,
+  { seen, compressors = COMPRESSORS }: { seen?: Seen; compressors?: readonly Compressor[] } = {},
 ): Promise<Draft> {
   if (result.text.length < MIN_CHARACTERS) return "small";
-  const classified = classify(result, exclude);
+  const classified = classify(result, rules.exclude);
   if (classified.allowance === "leave") return classified.reason;
-  const { allowance, kind, head, body, tail } = classified;
-  const isFile = kind === "file" || kind === "log";
-  // An edit must match these bytes, and compressors see text without them.
-  // deno-lint-ignore no-control-regex
-  if (kind === "file" && /[\r\x1b\b\ufeff]/.test(body)) return "protected";
-  const input = readInput(body);
-  const tokens = estimateTokens(result.text);
+  const { kind, body, tail } = classified;
+  const head = withoutBoilerplate(classified.head);
+  const shaped = await shape(classified, rules, compressors);
+  const base = typeof shaped === "string" ? { text: body, type: "layout", lossy: false } : shaped;
+  const raws = base.text.split("\n");
+  const groups = typeof shaped === "string" && kind !== "read" && kind !== "file" && kind !== "log";
+
+  const { call } = result;
+  const lines = parseLines(groups ? groupUnderPaths(raws) : raws, call);
+  const content = kind === "read"
+    ? "read"
+    : kind === "file" || kind === "search"
+    ? "file"
+    : "output";
+  const pointed = seen && rules.canRetrieve ? withPointers(lines, seen, content) : lines;
   const handle = handleOf(result.text);
-  const barred: Reason | undefined = allowance !== "elide"
-    ? "protected"
-    : tokens < MIN_ELIDED_TOKENS
-    ? "small"
-    : canRetrieve
-    ? undefined
-    : "no-retrieve-tool";
-  const finish = (type: string, shortened: string, lossy: boolean): StoredView | undefined => {
-    const text = head + shortened + (lossy ? `\n${markerFor(handle)}` : "") + tail;
-    return ifSaves({ text, handle, type, lossy }, tokens, lossy ? "elide" : "tighten");
-  };
-  const candidates = candidatesFor(input, compressors);
-  for (const compressor of candidates) {
-    const { name, quotable, losslessToModel } = compressor;
-    const mayElide = !barred && !quotable && (!isFile || LOG_SHAPES.includes(name));
-    const parts = mayElide ? await compressor.compress(input, { forAgent: true }) : undefined;
-    const lossy = !losslessToModel || input.overwritten;
-    const elided = parts && finish(name, writeView(parts, head.split("\n").length), lossy);
-    if (elided) return elided;
-    const mayTighten = (quotable || !isFile) && (canRetrieve || !input.overwritten);
-    const lines = mayTighten ? compressor.tighten?.(input) : undefined;
-    const tightened = lines && finish(name, lines.join("\n"), input.overwritten);
-    if (lines && mayUseToon && name === "json" && tokens <= MAX_TOON_TOKENS) {
-      const table = await toon.compress(input, {});
-      const encoded = table && finish(toon.name, writeView(table, 1), input.overwritten);
-      if (encoded && encoded.saved > (tightened?.saved ?? 0)) return encoded;
-    }
-    if (tightened) return tightened;
-    if (quotable) return "protected";
-  }
-  return barred ?? (candidates.length ? "no-saving" : "unknown-shape");
+  const tokens = estimateTokens(result.text);
+  // Pointers must also pay for the marker that they bring.
+  const [best] = [...new Set([lines, pointed.length < lines.length ? pointed : lines])].map(
+    (shown) => {
+      const thins = rules.sparseNumbers && call && content !== "output";
+      const text = (thins ? thinNumbers(shown, call) : shown.map(({ raw }) => raw)).join("\n");
+      const lossy = base.lossy || shown !== lines;
+      const view = head + text + (lossy ? `\n${markerFor(handle)}` : "") + tail;
+      const type = shown === lines || base.lossy ? base.type : "pointers";
+      return { text: view, handle, type, lossy, saved: tokens - estimateTokens(view) };
+    },
+  ).sort((a, b) => b.saved - a.saved);
+  if (best.saved >= MIN_SAVED_TOKENS) return best;
+  return typeof shaped === "string" ? shaped : "no-saving";
 }
 
 /** The view of a text that has no call, so that anything may be elided. */
 export async function draftText(
   original: string,
-  { compressor, ...options }: CompressorOptions & { compressor?: Compressor },
+  options: CompressorOptions & { compressor?: Compressor },
   compressors = COMPRESSORS,
 ): Promise<Draft> {
   if (isBinary(original)) return "binary";
   if (hasMarker(original)) return "already-a-view";
-  const input = readInput(original);
-  const tokens = estimateTokens(original);
+  const shaped = await shapeText(original, options, compressors);
+  if (!shaped) return "no-saving";
   const handle = handleOf(original);
-  const candidates = compressor ? [compressor] : candidatesFor(input, compressors);
-  for (const each of candidates.filter(({ safety }) => mayRun(safety))) {
-    const parts = await each.compress(input, options) ?? each.tighten?.(input);
-    if (!parts) continue;
-    const text = `${writeView(parts, 1)}\n${markerFor(handle)}\n`;
-    const view = ifSaves({ text, handle, type: each.name, lossy: true }, tokens, "explicit");
-    if (view) return view;
-  }
-  return candidates.length ? "no-saving" : "unknown-shape";
+  return { ...shaped, text: `${shaped.text}\n${markerFor(handle)}\n`, handle, saved: 0 };
 }
 
-/** The compressor for the input's shape, then the fallback. */
-function candidatesFor(input: Input, compressors: readonly Compressor[]): Compressor[] {
-  const runnable = compressors.filter(({ safety }) => mayRun(safety));
-  const detected = runnable.find((compressor) => compressor.detects(input));
-  const fallback = runnable.find(({ name }) => name === FALLBACK);
-  return [...new Set([detected, fallback])].filter((compressor) => compressor !== undefined);
-}
-
-function ifSaves(
-  view: { text: string; handle: Handle; type: string; lossy: boolean },
-  before: number,
-  margin: keyof typeof MARGINS,
-): StoredView | undefined {
-  const saved = before - estimateTokens(view.text);
-  const { share, tokens } = MARGINS[margin];
-  const pays = saved >= Math.max(tokens, before * share);
-  return pays && view.text.isWellFormed() ? { ...view, saved } : undefined;
+/** The body as far as its compressor may take it, or what stood in the way. */
+async function shape(
+  { allowance, kind, head, body }: Exclude<Classified, { allowance: "leave" }>,
+  { canRetrieve, toon }: Rules,
+  compressors: readonly Compressor[],
+): Promise<Shaped | Reason> {
+  if (kind === "read" || kind === "file") return "protected";
+  // An edit must match these bytes, and compressors see text without them.
+  if (kind === "search" && /[\r\ufeff]/.test(body)) return "protected";
+  let barred: Reason | undefined;
+  if (allowance !== "elide") barred = "protected";
+  else if (estimateTokens(body) < MIN_ELIDED_TOKENS) barred = "small";
+  else if (!canRetrieve) barred = "no-retrieve-tool";
+  const shaped = await shapeBody(body, {
+    mayElide: !barred,
+    isFile: kind === "search" || kind === "log",
+    mayUseToon: toon,
+    firstLine: head.split("\n").length,
+  }, compressors);
+  return shaped === "no-saving" ? barred ?? shaped : shaped;
 }

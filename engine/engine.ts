@@ -7,7 +7,8 @@ import type { Compressor } from "./compressors/compressor.ts";
 import { COMPRESSORS } from "./compressors/registry.ts";
 import { type Draft, draftResult, draftText, type Reason, type Rules } from "./draft.ts";
 import { BudgetExceeded, CavemanError, NotFound } from "./errors.ts";
-import { History, type Slot, type Views } from "./history/history.ts";
+import { History, type RequestTraits, type Slot, type Views } from "./history/history.ts";
+import type { Seen } from "./history/seen.ts";
 import { draftInWorker } from "./offload.ts";
 import { type Pack, pack, type PackOptions, type PackSource } from "./pack.ts";
 import type { Result } from "./results/call.ts";
@@ -25,6 +26,8 @@ export interface EngineOptions {
   exclude?: readonly string[];
   /** Whether a conversation's small uniform JSON may be shown as TOON. Defaults to true. */
   toon?: boolean;
+  /** Whether a conversation's reads may be numbered on every fifth line only. Defaults to true. */
+  sparseNumbers?: boolean;
   /** The scope in which objects are filed, such as a project's folder. */
   project?: string;
   /** The compressors to use, in the order of detection. Defaults to the built-in ones. */
@@ -79,6 +82,7 @@ export class Engine implements AsyncDisposable {
     this.#rules = {
       exclude: (options.exclude ?? []).map(excludePattern),
       toon: options.toon ?? true,
+      sparseNumbers: options.sparseNumbers ?? true,
     };
     this.#project = options.project ?? "";
     this.objects = new Objects(this.store, this.#project);
@@ -104,8 +108,8 @@ export class Engine implements AsyncDisposable {
   }
 
   /** The form of every result in one request of a conversation. A form, once given, never changes. */
-  views(slots: readonly Slot[], { canRetrieve }: { canRetrieve: boolean }): Promise<Views> {
-    return this.#history.views(slots, canRetrieve);
+  views(slots: readonly Slot[], traits: RequestTraits): Promise<Views> {
+    return this.#history.views(slots, traits);
   }
 
   /** The exact bytes behind a handle, object id or pointer. Rejects with `NotFound` if there are none. */
@@ -154,14 +158,14 @@ export class Engine implements AsyncDisposable {
     await this.store[Symbol.asyncDispose]();
   }
 
-  #draft(result: Result, canRetrieve: boolean): Promise<Draft> {
+  #draft(result: Result, canRetrieve: boolean, seen?: Seen): Promise<Draft> {
     const rules = { canRetrieve, ...this.#rules };
     // A worker cannot be handed a caller's own compressors.
     const offload = result.text.length > INLINE_CHARACTERS && this.#compressors === COMPRESSORS;
     return guarded(() =>
       offload
         ? draftInWorker(result, rules, this.#deadlineMs)
-        : draftResult(result, rules, this.#compressors)
+        : draftResult(result, rules, { seen, compressors: this.#compressors })
     );
   }
 

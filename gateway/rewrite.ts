@@ -31,7 +31,10 @@ export class Rewriter {
       each.get("name")?.string?.endsWith(RETRIEVE_TOOL)
     );
     const slots = slotsOf(protocol.entries(json));
-    const { outcomes, ...rest } = await this.engine.views(slots, { canRetrieve: Boolean(tool) });
+    const { outcomes, ...rest } = await this.engine.views(slots, {
+      canRetrieve: Boolean(tool),
+      mayForget: protocol.mayForget(json),
+    });
     const edits = outcomes.flatMap(({ view }, i) =>
       view ? [{ at: slots[i].at, bytes: this.#encode(view) }] : []
     );

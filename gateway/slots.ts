@@ -14,19 +14,29 @@ export interface PlacedSlot extends Slot {
 export function slotsOf(entries: Iterable<Entry>): PlacedSlot[] {
   const slots: PlacedSlot[] = [];
   const calls = new Map<string | undefined, CallEntry>();
-  let answered = 0;
+  let answered = 0, turn = 0, part = 0, followsCompaction = false;
+  let previous: CallEntry | undefined;
   for (const entry of entries) {
-    if (entry.kind === "assistant") answered = slots.length;
+    if (entry.kind === "assistant") {
+      if (slots.length > answered) turn++;
+      answered = slots.length;
+    } else if (entry.kind === "compaction") followsCompaction = true;
     else if (entry.kind === "call") calls.set(entry.id, entry);
     else {
       const { id, text, isError } = entry;
       const call = calls.get(id);
+      part = call && call === previous ? part + 1 : 0;
+      previous = call;
       slots.push({
         at: text,
         source: [id ?? "", call?.name ?? "", call?.input?.raw ?? "", text.raw],
         isLatest: false,
+        turn,
+        part,
+        followsCompaction,
         read: () => ({ call: call && readCall(call), text: text.value as string, isError }),
       });
+      followsCompaction = false;
     }
   }
   for (const slot of slots.slice(answered)) slot.isLatest = true;

@@ -9,6 +9,8 @@ import { filingOf } from "../results/filing.ts";
 import { encode } from "../text.ts";
 import { estimateTokens } from "../tokens.ts";
 import { RecentConversations } from "./conversations.ts";
+import { Past } from "./past.ts";
+import type { Seen } from "./seen.ts";
 
 /** One result of a request. Most were there last turn, so they are decoded only on demand. */
 export interface Slot {
@@ -16,7 +18,21 @@ export interface Slot {
   source: readonly string[];
   /** Whether it stands after the last assistant turn. */
   isLatest: boolean;
+  /** How many turns with results came before its own. */
+  turn: number;
+  /** Counts the texts of one call's result from 0. */
+  part: number;
+  /** Whether the provider has replaced everything before it with a summary. */
+  followsCompaction?: boolean;
   read(): Result;
+}
+
+/** What a request allows. */
+export interface RequestTraits {
+  /** It lists the retrieve tool. */
+  canRetrieve: boolean;
+  /** The provider may drop earlier results from it, or holds them itself, so pointers could dangle. */
+  mayForget?: boolean;
 }
 
 /** What to send for one result. */
@@ -48,30 +64,37 @@ interface Step extends Outcome {
 interface Pending {
   step: Step;
   result: Result;
-  isLatest: boolean;
+  index: number;
+}
+
+/** What is held of a conversation between its turns. */
+interface Held {
+  steps: Step[];
+  /** Covers the first `past.length` steps. It is built only when a new result needs it. */
+  past: Past;
 }
 
 /** Gives each result of a conversation its form once, and the same form ever after. */
 export class History {
-  readonly #recent = new RecentConversations<Step[]>();
+  readonly #recent = new RecentConversations<Held>();
 
   constructor(
     private readonly store: Store,
-    private readonly draft: (result: Result, canRetrieve: boolean) => Promise<Draft>,
+    private readonly draft: (result: Result, canRetrieve: boolean, seen?: Seen) => Promise<Draft>,
     /** Where results are filed. Without it, each conversation has its own scope. */
     private readonly project?: string,
   ) {}
 
   /** The views for one request. Every new view's original is committed before this resolves. */
-  async views(slots: readonly Slot[], canRetrieve: boolean): Promise<Views> {
+  async views(slots: readonly Slot[], traits: RequestTraits): Promise<Views> {
     if (!slots.length) return { outcomes: [] };
     const conversation = chain("", slots[0].read());
-    const id = `${conversation} ${canRetrieve}`;
-    const known = this.#recent.take(id) ?? [];
+    const id = `${conversation} ${traits.canRetrieve}`;
+    const { steps: known = [], past: before } = this.#recent.take(id) ?? {};
     const pending: Pending[] = [];
     const steps: Step[] = [];
     let characters = 0;
-    for (const [i, { source, isLatest, read }] of slots.entries()) {
+    for (const [i, { source, read }] of slots.entries()) {
       for (const part of source) characters += part.length;
       const old = pending.length ? undefined : known[i];
       const result = old && isSame(old.source, source) ? undefined : read();
@@ -83,10 +106,12 @@ export class History {
       }
       const retrieved = isRetrieval(result!.call) ? estimateTokens(result!.text) : 0;
       steps.push({ key, source, retrieved });
-      pending.push({ step: steps[i], result: result!, isLatest });
+      pending.push({ step: steps[i], result: result!, index: i });
     }
-    const { storeError, settled } = await this.#settle(conversation, pending, canRetrieve);
-    this.#recent.put(id, settled ? steps : steps.slice(0, -pending.length), characters);
+    const shared = steps.length - pending.length;
+    const held = { steps, past: before && before.length <= shared ? before : new Past() };
+    const storeError = await this.#settle(conversation, held, pending, slots, traits);
+    this.#recent.put(id, held, characters);
     return { conversation, outcomes: steps, storeError };
   }
 
@@ -95,23 +120,28 @@ export class History {
     this.#recent.clear();
   }
 
-  /** Fills in the pending steps. They are not settled if the store could not be asked about them. */
+  /** Fills in the pending steps. Returns what the store threw, if it failed. */
   async #settle(
     conversation: string,
+    held: Held,
     pending: Pending[],
-    canRetrieve: boolean,
-  ): Promise<{ settled: boolean; storeError?: unknown }> {
-    if (!pending.length) return { settled: true };
+    slots: readonly Slot[],
+    { canRetrieve, mayForget }: RequestTraits,
+  ): Promise<unknown> {
+    if (!pending.length) return undefined;
     let stored: Map<string, Decision>;
     try {
       const keys = pending.flatMap(({ step: { key } }) => canRetrieve ? key : [key, bare(key)]);
       stored = await this.store.decisions(conversation, keys);
     } catch (storeError) {
       for (const { step } of pending) step.reason = "store-failed";
-      return { settled: false, storeError };
+      // They may have views, so the store is asked again next turn.
+      held.steps = held.steps.slice(0, -pending.length);
+      return storeError;
     }
     const proposals = new Map<Step, Proposal>();
-    for (const { step, result, isLatest } of pending) {
+    for (const { step, result, index } of pending) {
+      const { isLatest } = slots[index];
       const decision = stored.get(bare(step.key)) ?? stored.get(step.key);
       const isUnusable = isLatest && !canRetrieve && decision?.view?.lossy;
       if (decision && !isUnusable) {
@@ -119,11 +149,24 @@ export class History {
         continue;
       }
       const key = isUnusable ? bare(step.key) : step.key;
-      const draft = isLatest ? await this.draft(result, canRetrieve) : "met-late";
+      let draft: Draft = "met-late";
+      if (isLatest) {
+        const { past, steps } = held;
+        while (past.length < index) past.add(slots[past.length], steps[past.length].view);
+        const isWanted = past.begin(slots[index], result);
+        draft = isWanted
+          ? "asked-again"
+          : await this.draft(result, canRetrieve, mayForget ? undefined : past.seen);
+        past.end(typeof draft === "string" ? undefined : draft);
+      }
       if (typeof draft === "string") step.reason = draft;
+      else step.view = draft;
       proposals.set(step, proposalOf(key, result, draft, this.project ?? conversation));
     }
-    return { settled: true, storeError: await this.#commit(conversation, proposals) };
+    const storeError = await this.#commit(conversation, proposals);
+    const isAsDrafted = [...proposals].every(([step, { view }]) => step.view?.text === view?.text);
+    if (!isAsDrafted) held.past = new Past();
+    return storeError;
   }
 
   /** Gives each step the winning decision. Returns what the store threw, if it refused. */
@@ -135,7 +178,10 @@ export class History {
       return undefined;
     } catch (error) {
       const isFull = error instanceof BudgetExceeded;
-      for (const step of proposals.keys()) step.reason ??= isFull ? "store-full" : "store-failed";
+      for (const step of proposals.keys()) {
+        step.view = undefined;
+        step.reason ??= isFull ? "store-full" : "store-failed";
+      }
       // A full store still takes the decision to send whole, which has no original.
       const whole = new Map([...proposals].map(([step, { key }]) => [step, { key }]));
       if (isFull && [...proposals.values()].some(({ view }) => view)) {

@@ -5,12 +5,14 @@ import { unwrap, type Wrapped } from "./wrapper.ts";
 
 /**
  * What a result is, going by its call:
+ * - `read`: a file, from a tool that reads one
  * - `file`: may hold lines that the agent will edit or quote
+ * - `search`: the same, but there may be search hits, diffs or listings among them
  * - `log`: a file read, but of a log
  * - `filtered`: output that the agent has narrowed itself, or a person's or a model's words
  * - `output`: anything else
  */
-export type Kind = Printed;
+export type Kind = Printed | "read";
 
 /** How far a result may be changed. To tighten is to keep every fact visible. */
 export type Allowance = "leave" | "tighten" | "elide";
@@ -26,6 +28,10 @@ export type Classified =
 /** Words in a tool's name which say that it returns the text of files. */
 const FILE_TOOL =
   /\b(read|view|open|cat|files?|contents?|grep|glob|ls|list dir\w*|edit|replace|write|patch|diff|symbols?|code|source|notebook|blob|resource)\b/;
+const SEARCH_TOOL = /\b(grep|glob|search|find|ls|list)\b/;
+const EDIT_TOOL = /\b(edit|replace|write|patch|create file|insert)\b/;
+/** Tools and commands that wait for something, and so are repeated to see what is new. */
+const POLL = /\b(stdin|output|wait|sleep|watch|poll|status|process|read bash|checks|run view)\b/;
 /** Tools that return a running command's output, whatever their names suggest. */
 const STREAM_TOOL = /\b(stdin|bash|shell|terminal|process)\b/;
 /** Tools that return what a person or another model wrote for this one. */
@@ -73,6 +79,21 @@ export function isFileRead(call: Call): boolean {
   return pathOf(call) !== undefined && /\b(read|view)\b/.test(wordsOf(call));
 }
 
+/** Whether a call changes a file through one of the agent's own tools. */
+export function isEdit(call: Call): boolean {
+  const words = wordsOf(call);
+  const command = commandOf(call);
+  if (command?.includes("*** Begin Patch")) return true;
+  const hasTarget = pathOf(call) !== undefined || words.includes("patch") ||
+    "notebook_path" in call.input;
+  return hasTarget && (EDIT_TOOL.test(words) && command !== "view");
+}
+
+/** Whether a call looks in on something that is running. */
+export function isPoll(call: Call): boolean {
+  return POLL.test(commandOf(call)?.replace(/git status|\.output|_/g, " ") ?? wordsOf(call));
+}
+
 function wordsOf({ name }: Call): string {
   return name.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[\W_]+/g, " ").toLowerCase();
 }
@@ -82,10 +103,12 @@ function kindOf(call: Call, command?: string): Kind {
   const path = pathOf(call);
   if (path !== undefined && (command === undefined || FILE_TOOL.test(words))) {
     const readsAll = isFileRead(call) && !RANGE_KEYS.some((key) => key in call.input);
-    return readsAll && isLogPath(path) ? "log" : "file";
+    if (readsAll && isLogPath(path)) return "log";
+    return isFileRead(call) ? "read" : SEARCH_TOOL.test(words) ? "search" : "file";
   }
   if (command !== undefined) return printedBy(command);
   if (STREAM_TOOL.test(words)) return printedBy(String(call.input.chars ?? call.input.input ?? ""));
-  if (FILE_TOOL.test(words) || "pattern" in call.input) return "file";
+  if ("pattern" in call.input || /\b(grep|glob|ls|diff)\b/.test(words)) return "search";
+  if (FILE_TOOL.test(words)) return "file";
   return MESSAGE_TOOL.test(words) ? "filtered" : "output";
 }

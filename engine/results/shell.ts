@@ -2,7 +2,7 @@
  * What a command line may print. This looks at words, not grammar, so that a reader is found
  * inside `bash -c`, `ssh`, `xargs` or a substitution too. A false alarm only costs a saving.
  */
-export type Printed = "file" | "log" | "filtered" | "output";
+export type Printed = "file" | "search" | "log" | "filtered" | "output";
 
 /** Programs that print files when they start a pipeline, and narrow output when they follow one. */
 const READERS = new Set(
@@ -20,6 +20,10 @@ const PRINTS_FILES = [
   /<(?!\()/,
 ];
 
+/** Programs that print files' lines or names with something in front: hits, diffs and listings. */
+const SEARCHES =
+  /\b([efz]?grep|rg|ag|ack|find|fd|ls|tree|diff|git (-C \S+ )?(show (?![^\s;|&]*:)|log|status))\b/;
+
 /** Flags with which a program narrows its own output. */
 const NARROWS = /\s--(jq|query|template|format|pretty|fields|filter|grep|tail)\b|\s-o[ =]?jsonpath/;
 
@@ -33,7 +37,8 @@ export function isLogPath(path: string): boolean {
 
 /** What `command` may print, erring towards a file. */
 export function printedBy(command: string): Printed {
-  if (PRINTS_FILES.some((pattern) => pattern.test(command))) return "file";
+  const file = SEARCHES.test(command) ? "search" : "file";
+  if (PRINTS_FILES.some((pattern) => pattern.test(command))) return file;
   let printed: Printed = NARROWS.test(command) ? "filtered" : "output";
   let readsLog = false;
   for (const [, operator, stage] of command.matchAll(/(\|\||&&|[|;&\n()`]|^)([^|;&\n()`]*)/g)) {
@@ -43,7 +48,7 @@ export function printedBy(command: string): Printed {
     const files = words.slice(at + 1).filter((word) => !/^\d?>/.test(word));
     if (operator === "|" && at === 0) printed = "filtered";
     else if (words[at] === "cat" && files.length && files.every(isLogPath)) readsLog = true;
-    else return "file";
+    else return file;
   }
   return readsLog && printed === "output" ? "log" : printed;
 }

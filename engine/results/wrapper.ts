@@ -17,6 +17,12 @@ const HEADS = [
   /^Output: /,
 ];
 
+/** An echo of the command, ids that no tool takes, counts of tokens, and a time under 10 seconds. */
+const BOILERPLATE_LINE =
+  /^(Command: .*|Chunk ID: \w+|Original token count: \d+|Wall time:? \d(\.\d+)? seconds|Output:|<path>.*<\/path>\n<type>file<\/type>)\n/gm;
+const BOILERPLATE_FIELD =
+  /,"(chunk_id":"\w+"|original_token_count":\d+|wall_time_seconds":\d(\.[\de-]+)?(?=[,}]))/g;
+
 /** Whole last lines that agents add: exit status, paging advice and closing tags. */
 const TAIL_LINE = new RegExp(
   `^(${
@@ -52,6 +58,11 @@ export function unwrap(original: string): Wrapped {
   }
   if (end > start && text[end - 1] === "\n") end--;
   return { head: text.slice(0, start), body: text.slice(start, end), tail: text.slice(end) };
+}
+
+/** A head without the lines that tell the model nothing. Exit codes and session ids stay. */
+export function withoutBoilerplate(head: string): string {
+  return head.replace(BOILERPLATE_LINE, "").replace(BOILERPLATE_FIELD, "");
 }
 
 /**

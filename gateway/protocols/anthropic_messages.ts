@@ -9,6 +9,9 @@ const ERROR_TYPES: Record<number, string> = {
   429: "rate_limit_error",
 };
 
+/** Clearing thinking leaves results alone, and a compaction shows in the history. */
+const HARMLESS_EDIT = /^(clear_thinking|compact)_/;
+
 /** Anthropic Messages. */
 export const anthropicMessages: Protocol = {
   name: "anthropic-messages",
@@ -18,6 +21,10 @@ export const anthropicMessages: Protocol = {
   },
   model: (body) => body.get("model")?.string,
   tools: (body) => body.get("tools")?.items ?? [],
+  mayForget: (body) =>
+    body.get("thread")?.get("type")?.string === "continue" ||
+    (body.get("context_management")?.get("edits")?.items ?? [])
+      .some((edit) => !HARMLESS_EDIT.test(edit.get("type")?.string ?? "")),
   *entries(body) {
     for (const message of body.get("messages")?.items ?? []) {
       if (message.get("role")?.string === "assistant") yield { kind: "assistant" };
@@ -42,6 +49,7 @@ export const anthropicMessages: Protocol = {
 
 function entriesOf(block: Json): Entry[] {
   const type = block.get("type")?.string;
+  if (type === "compaction") return [{ kind: "compaction" }];
   if (type === "tool_use") {
     const name = block.get("name")?.string ?? "";
     return [{ kind: "call", id: block.get("id")?.string, name, input: block.get("input") }];

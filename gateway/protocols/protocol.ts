@@ -6,6 +6,8 @@ export type Endpoint = "inference" | "counting";
 /** One thing in a request's history that matters to Caveman. */
 export type Entry =
   | { kind: "assistant" }
+  /** The provider shows the model a summary in place of everything before this. */
+  | { kind: "compaction" }
   | { kind: "call"; id?: string; name: string; input?: Json }
   /** `text` is a JSON string. A result with several texts gives one entry for each. */
   | { kind: "result"; id?: string; text: Json; isError?: boolean };
@@ -28,6 +30,8 @@ export interface Protocol {
   model(body: Json, path: string): string | undefined;
   /** The definitions of the listed tools, each with a `name`. */
   tools(body: Json): Json[];
+  /** Whether the provider may drop earlier results from this request, or holds them itself. */
+  mayForget(body: Json): boolean;
   /** The history, in order. */
   entries(body: Json): Iterable<Entry>;
   /** The figures in a response, or in one event of a stream. Later ones replace earlier ones. */

@@ -24,6 +24,8 @@ export function slots(turns) {
   return turns.map(({ name, input, text, isError, id }, i) => ({
     source: [JSON.stringify([id, name, input]), text],
     isLatest: i === turns.length - 1,
+    turn: i,
+    part: 0,
     read: () => ({ call: { id, name, input }, text, isError }),
   }));
 }

@@ -1,0 +1,123 @@
+import type { StoredView } from "../ccr/store.ts";
+import { type Call, commandOf, pathOf, type Result } from "../results/call.ts";
+import { isEdit, isPoll } from "../results/classify.ts";
+import { parseLines } from "../results/lines.ts";
+import { unwrap } from "../results/wrapper.ts";
+import type { Slot } from "./history.ts";
+import { CallNames } from "./names.ts";
+import { Seen } from "./seen.ts";
+
+/** Longer texts are not indexed. Agents cut their results well below this. */
+const MAX_INDEXED_CHARACTERS = 256 * 1024;
+/** An argument shorter than this has no run worth pointing at. */
+const MIN_INDEXED_CHARACTERS = 120;
+/** How agents that set no error flag say that an edit was not applied. */
+const NOT_APPLIED =
+  /^(Exit code: [1-9]|\{"exit_code":[1-9]|Script failed)|^.{0,80}\b(error|fail(ed|s)?|could not|cannot|not found|no match|invalid|rejected|denied|aborted)\b|tool_use_error/i;
+
+/** The result that is being taken in. */
+interface Current {
+  result: Result;
+  turn: number;
+  part: number;
+  name: () => string;
+  isWanted: boolean;
+  isFailedEdit: boolean;
+}
+
+/** What the model has seen and done in a conversation, as far as it bears on a new result. */
+export class Past {
+  /** How many results have been taken in. */
+  length = 0;
+  seen: Seen = new Seen();
+  #names = new CallNames();
+  /** The turn of each call whose view had a gap, since the last edit. */
+  readonly #gaps = new Map<string, number>();
+  /** Names of the files whose edit failed and which have not been read since. */
+  readonly #misquoted = new Set<string>();
+  #current?: Current;
+
+  /** Takes in a result whose form is settled. */
+  add(slot: Slot, view?: StoredView): void {
+    this.begin(slot, slot.read());
+    this.end(view);
+  }
+
+  /**
+   * Takes in a result's call, whose arguments the model has seen by now. Returns whether the model
+   * is asking for the result in full.
+   */
+  begin({ turn, part, followsCompaction }: Slot, result: Result): boolean {
+    if (followsCompaction) [this.seen, this.#names] = [new Seen(), new CallNames()];
+    const { call, text, isError } = result;
+    if (!call || (part > 0 && this.#current)) {
+      this.#current = call && { ...this.#current!, result, part };
+      return this.#current?.isWanted ?? false;
+    }
+    const name = this.#names.add(call);
+    const isWanted = this.#wantsWhole(call, turn);
+    const edits = isEdit(call);
+    const isFailedEdit = edits && (isError || NOT_APPLIED.test(firstLinesOf(text)));
+    this.#current = { result, turn, part, name, isWanted, isFailedEdit };
+    if (edits) this.#gaps.clear();
+    if (isFailedEdit) { for (const file of editedFiles(call)) this.#misquoted.add(file); }
+    if (isError || isFailedEdit) return isWanted;
+    const texts = Object.entries(call.input).filter(([, value]) => isIndexable(value));
+    for (const [key, value] of texts) {
+      const what = texts.length > 1 ? key : "input";
+      this.seen.add(parseLines(String(value).split("\n")), () => `${what} of ${name()}`);
+    }
+    return isWanted;
+  }
+
+  /** Takes in the form of the result that has begun. */
+  end(view?: StoredView): void {
+    this.length++;
+    if (!this.#current) return;
+    const { result: { call, text }, turn, part, name, isFailedEdit } = this.#current;
+    if (view?.lossy && !isPoll(call!)) this.#gaps.set(keyOf(call!), turn);
+    const sent = view?.text ?? text;
+    if (isFailedEdit || !isIndexable(sent)) return;
+    const { head, body } = unwrap(sent);
+    // Inside a JSON envelope, text is escaped and so not verbatim.
+    if (!sent.startsWith(head + body.slice(0, MIN_INDEXED_CHARACTERS))) return;
+    const partName = (): string => `text ${part + 1} of ${name()}`;
+    this.seen.add(parseLines(body.split("\n"), call), part ? partName : name);
+  }
+
+  #wantsWhole(call: Call, turn: number): boolean {
+    if (this.#gaps.size && (this.#gaps.get(keyOf(call)) ?? -Infinity) >= turn - 1) return true;
+    if (!this.#misquoted.size || isEdit(call)) return false;
+    const target = pathOf(call) ?? commandOf(call) ?? "";
+    const named = [...this.#misquoted].filter((file) => target.includes(file));
+    // A search of the file is often a step towards reading it, so it does not settle the matter.
+    if (!("pattern" in call.input || /^(grep|rg)\b/.test(target))) {
+      named.forEach((file) => this.#misquoted.delete(file));
+    }
+    return named.length > 0;
+  }
+}
+
+function isIndexable(text: unknown): boolean {
+  return typeof text === "string" && text.length >= MIN_INDEXED_CHARACTERS &&
+    text.length <= MAX_INDEXED_CHARACTERS && text.includes("\n");
+}
+
+/** Calls that differ only in how the model described them are the same call. */
+function keyOf({ name, input: { description: _, ...input } }: Call): string {
+  return JSON.stringify([name, input]);
+}
+
+/** Where an agent says how an edit went, without the paths, in which any word may occur. */
+function firstLinesOf(text: string): string {
+  return text.slice(0, 400).replace(/\S+/g, (word) => /[\\/]|\.\w/.test(word) ? "" : word);
+}
+
+/** The names, without their folders, of the files that an edit is about. */
+function editedFiles(call: Call): string[] {
+  const patch = Object.values(call.input).filter((value) => typeof value === "string").join("\n");
+  const patched = [...patch.matchAll(/\*\*\* (?:Add|Update) File: ([^\n"`]+?)(?:\\n|$)/gm)];
+  const path = pathOf(call);
+  const paths = path === undefined ? patched.map(([, file]) => file) : [path];
+  return paths.map((each) => each.split(/[\\/]/).at(-1)!).filter(Boolean);
+}

@@ -1,0 +1,86 @@
+import { type Call, commandOf, pathOf } from "./call.ts";
+
+/** A line of a result: the file's own text, and what a tool put in front of it. */
+export interface Line {
+  /** The whole line. */
+  raw: string;
+  text: string;
+  /** Its number in its file, if that is known. */
+  number?: number;
+  /** What follows the number, or a diff's sign. Empty if nothing is in front of the text. */
+  mark: string;
+  /** The path in front of a search hit's number. */
+  path?: string;
+}
+
+/** A search hit, or a line of context around one. */
+const HIT = /^(?:([^\s:]{1,300}?)([:-])(\d{1,9})\2|(\d{1,9})([:-]))/;
+const HUNK = /^(@@|\*\*\* (Add|Update) File: )/;
+const NUMBERS_LINES = /\b(nl|cat -\w*[nb])\s/;
+const SEARCHES = /\b(e?grep|rg|ag|ack|search)\b|grep/i;
+
+/**
+ * The form in which a call's tool numbers the lines of a file, if it does. It goes by the call,
+ * because a file's own lines can start with numbers too.
+ */
+export function numberingOf(call: Call): RegExp | undefined {
+  const { name, input } = call;
+  const command = commandOf(call);
+  if (command !== undefined && pathOf(call) === undefined) {
+    return NUMBERS_LINES.test(command) ? /^(?=[ \d]{6}\t) *(\d+)(\t)/ : undefined;
+  }
+  if (/^(Read|Edit|Write)$/.test(name) && "file_path" in input) return /^ *(\d{1,9})(→|\t)/;
+  if (name === "read" && "filePath" in input) return /^(\d{1,9})(: |:$)/;
+  if (name === "view") return /^(\d{1,9})(\. |\.$)/;
+  return undefined;
+}
+
+/** Splits the lines of a result, or of a view of one. Without a call, only diffs are recognised. */
+export function parseLines(raws: readonly string[], call?: Call): Line[] {
+  const numbering = call && numberingOf(call);
+  const searches = call && SEARCHES.test(commandOf(call) ?? call.name);
+  let inHunk = false;
+  const lines = raws.map((raw): Line => {
+    const numbered = numbering?.exec(raw);
+    if (numbered) {
+      const mark = numbered[2].length === 1 && ":.".includes(numbered[2])
+        ? `${numbered[2]} `
+        : numbered[2];
+      return { raw, text: raw.slice(numbered[0].length), number: Number(numbered[1]), mark };
+    }
+    const isSigned = inHunk && /^[-+ ]/.test(raw);
+    // In a numbered read, a line of a view may be bare, and a diff in it is the file's own text.
+    inHunk = isSigned || (inHunk && /^(\[|\\|$)/.test(raw)) || (!numbering && HUNK.test(raw));
+    if (isSigned) return { raw, text: raw.slice(1), mark: raw[0] };
+    const hit = searches ? HIT.exec(raw) : null;
+    if (!hit) return { raw, text: raw, mark: "" };
+    const [prefix, path] = hit;
+    return {
+      raw,
+      text: raw.slice(prefix.length),
+      number: Number(hit[3] ?? hit[4]),
+      mark: prefix.at(-1)!,
+      path,
+    };
+  });
+  countBetween(lines);
+  return lines;
+}
+
+/** Bare lines between two numbered ones have the numbers in between, if those add up. */
+function countBetween(lines: Line[]): void {
+  let previous = -1;
+  for (const [i, { number }] of lines.entries()) {
+    if (number === undefined) continue;
+    if (previous >= 0 && number - lines[previous].number! === i - previous) {
+      for (let bare = previous + 1; bare < i; bare++) lines[bare].number = number - (i - bare);
+    }
+    previous = i;
+  }
+}
+
+/** Whether `next` comes straight after `line` in one file, under the same kind of prefix. */
+export function follows(line: Line | undefined, next: Line | undefined): boolean {
+  if (!line || !next || line.mark !== next.mark || line.path !== next.path) return false;
+  return line.number === undefined ? next.number === undefined : line.number + 1 === next.number;
+}

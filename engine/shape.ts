@@ -1,0 +1,96 @@
+import type { Compressor, CompressorOptions, Input } from "./compressors/compressor.ts";
+import { writeView } from "./compressors/gaps.ts";
+import { readInput } from "./compressors/input.ts";
+import { toon } from "./compressors/toon.ts";
+import { mayRun } from "./safety.ts";
+import { estimateTokens } from "./tokens.ts";
+
+/** A text as the compressor for its shape has rewritten it. */
+export interface Shaped {
+  text: string;
+  /** The compressor's name. */
+  type: string;
+  /** Whether it leaves something out. */
+  lossy: boolean;
+}
+
+/** How far the compressors may go with the body of an agent's result. */
+export interface Latitude {
+  mayElide: boolean;
+  /** The body may be a file's text, which only a shape's exact layout may touch. */
+  isFile: boolean;
+  mayUseToon: boolean;
+  /** The number, in the original, of the body's first line. */
+  firstLine: number;
+}
+
+/** Margins that cover the estimate's error. Leaving things out must also pay for its risk. */
+const MARGINS = {
+  tighten: { share: 0.03, tokens: 8 },
+  /** The tokens pay for the marker too. */
+  explicit: { share: 0.08, tokens: 48 },
+  elide: { share: 0.2, tokens: 230 },
+};
+/** In a longer table, a model would have to look far up for the name of a column. */
+const MAX_TOON_TOKENS = 4000;
+/** The shapes that a file named as a log may be elided as. */
+const LOG_SHAPES = ["log", "ndjson"];
+/** The compressor that is tried when the one for the text's shape declines. */
+const FALLBACK = "terminal";
+
+/** The body of an agent's result, shortened by its shape, or why it is not. */
+export async function shapeBody(
+  body: string,
+  { mayElide, isFile, mayUseToon, firstLine }: Latitude,
+  compressors: readonly Compressor[],
+): Promise<Shaped | "protected" | "no-saving"> {
+  const input = readInput(body);
+  const tokens = estimateTokens(body);
+  for (const compressor of candidatesFor(input, compressors)) {
+    const { name: type, quotable } = compressor;
+    const elides = mayElide && !quotable && (!isFile || LOG_SHAPES.includes(type));
+    const parts = elides ? await compressor.compress(input, { forAgent: true }) : undefined;
+    const elided = parts && writeView(parts, firstLine);
+    if (elided && pays(elided, tokens, "elide")) return { text: elided, type, lossy: true };
+    if (input.overwritten || (isFile && !quotable)) continue;
+    const layouts = [{ type, text: compressor.tighten?.(input)?.join("\n") }];
+    if (type === "json" && mayUseToon && tokens <= MAX_TOON_TOKENS) {
+      layouts.push({ type: toon.name, text: (await toon.compress(input, {}))?.join("\n") });
+    }
+    const [best] = layouts.filter(({ text }) => text && pays(text, tokens, "tighten"))
+      .sort((a, b) => estimateTokens(a.text!) - estimateTokens(b.text!));
+    if (best) return { ...best, text: best.text!, lossy: false };
+    if (quotable) return "protected";
+  }
+  return "no-saving";
+}
+
+/** A text that has no call, so that anything may be elided, shortened by its shape. */
+export async function shapeText(
+  text: string,
+  { compressor, ...options }: CompressorOptions & { compressor?: Compressor },
+  compressors: readonly Compressor[],
+): Promise<Shaped | undefined> {
+  const input = readInput(text);
+  const tokens = estimateTokens(text);
+  const named = compressor && [compressor].filter(({ safety }) => mayRun(safety));
+  for (const each of named ?? candidatesFor(input, compressors)) {
+    const parts = await each.compress(input, options) ?? each.tighten?.(input);
+    const view = parts && writeView(parts, 1);
+    if (view && pays(view, tokens, "explicit")) return { text: view, type: each.name, lossy: true };
+  }
+  return undefined;
+}
+
+/** The compressor for the input's shape, then the fallback. */
+function candidatesFor(input: Input, compressors: readonly Compressor[]): Compressor[] {
+  const runnable = compressors.filter(({ safety }) => mayRun(safety));
+  const detected = runnable.find((compressor) => compressor.detects(input));
+  const fallback = runnable.find(({ name }) => name === FALLBACK);
+  return [...new Set([detected, fallback])].filter((compressor) => compressor !== undefined);
+}
+
+function pays(view: string, before: number, margin: keyof typeof MARGINS): boolean {
+  const { share, tokens } = MARGINS[margin];
+  return before - estimateTokens(view) >= Math.max(tokens, before * share) && view.isWellFormed();
+}
