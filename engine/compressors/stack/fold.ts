@@ -11,7 +11,7 @@ const MIN_REPEATED_FRAMES = 3;
 /** Enough of a message to tell it from the others. */
 const MESSAGE_CHARS = 48;
 /** Libraries that only raise what the user's code found wrong. */
-const RAISING = /assert|junit|opentest|\b(?:chai|expect|jest|vitest|xunit)\b|panic|begin_unwind/i;
+const RAISING = /assert|junit|opentest|\b(?:chai|expect|jest|vitest|xunit)\b|panic|unwind/i;
 const PYTHON_HEADER = /^[ |+]*Traceback \(most recent call last\):$/;
 
 /**
@@ -28,8 +28,11 @@ export function foldFrames(lines: readonly string[], { forAgent }: CompressorOpt
     const key = identities.join("\n");
     const message = messageOf(lines, trace);
     const first = frames.length >= MIN_REPEATED_FRAMES ? seen.get(key) : undefined;
-    if (first?.messages.has(message)) omissions.push(repeatOf(lines, trace, message, first.place));
-    else if (first) {
+    // Of several long messages, a clipped quotation would not say which one repeats.
+    const isClear = first?.messages.size === 1 || message.length <= MESSAGE_CHARS;
+    if (first?.messages.has(message) && isClear) {
+      omissions.push(repeatOf(lines, trace, message, first.place));
+    } else if (first) {
       const what = `frames as above${first.place}`;
       omissions.push({ from: trace.from, to: trace.to, what, count: frames.length });
       first.messages.add(message);

@@ -83,7 +83,10 @@ function depthOf(line: string): number {
 
 /** What a frame shares with another call from the same place: no index, address or argument. */
 export function identityOf({ text }: Frame): string {
-  return text.replace(/^\s*(?:#\d+|\d+:)|0x[\da-f]+\??|=[^,)]*|in goroutine \d+/g, "");
+  return text.replace(
+    /^\s*(?:#\d+|\d+:)|(?<!\+)0x[\da-f]+\??(?! - <unknown>)|=[^,)]*|in goroutine \d+/g,
+    "",
+  );
 }
 
 /** A frame's file name and line, as `import.js:4`, if it has them. */

@@ -1,5 +1,5 @@
-/** What one line of a test run says. `start` only announces a test; `suite` is a passing group. */
-export type Kind = "pass" | "suite" | "start" | "build" | "verdict" | "summary" | "other";
+/** What one line says. `start` announces a test and `group` a file or class; `suite` passed whole. */
+export type Kind = "pass" | "suite" | "start" | "group" | "build" | "verdict" | "summary" | "other";
 
 /** A longer line is a test's output, not its name. */
 export const MAX_LINE_CHARS = 500;
@@ -33,8 +33,8 @@ const PASS = anyOf(
   /^\s*(?:[✓✔√✅☑]\ufe0f? |--- PASS: |\(pass\) |ok \d+\b|Passed \S.* \[.*s\]$|Test (?:[cC]ase )?.* passed (?:\(|after ))/,
   /^\s*(?:\[ *(?:OK|PASS(?:ED)?|ok|pass) *\] |PASS(?:ED)?:? +\S|\[gw\d+\] .*PASSED )/,
   /[^\s:] +PASSED(?: +\[ *[\d/]+%?\])?$/,
-  /\.\. ?(?:ok|OK|PASS|Passed|passed)(?: +\(?[\d.]+ ?(?:[mµn]?s|sec)\)?)?$|:PASS$|\| PASS \|$|\S +\[(?:OK|PASS)\]$/,
-  /^ *\d+\/\d+ \S.* OK +[\d.]+s$/,
+  /\.\. *(?:ok|OK|PASS|Passed|passed)(?: +\(?[\d.]+ ?(?:[mµn]?s|sec)\)?)?$|:PASS$|\| PASS \|$|\S +\[(?:OK|PASS)\]$/,
+  /^ *\d+\/\d+ \S.* OK +[\d.]+s$|─ .* ✔$|^\S+#\S.* = [\d.]+ s = \.$/,
 );
 const SUITE = anyOf(
   /^ok +\t?\S+\s+(?:[\d.]+s|\(cached\))$|^ ?PASS +(?:\S+ )?\S+\.\w+(?: \(.*\))?$|^ *✓ .*\(\d+ tests?\)/,
@@ -42,9 +42,14 @@ const SUITE = anyOf(
 );
 const START = anyOf(
   /^\s*(?:=== (?:RUN|PAUSE|CONT|NAME) |# Subtest: |\[ RUN +\] |Start +\d+: |Test [cC]ase .* started)/,
-  /^(?:\[INFO\] )?Running [\w.$]+$|^running \d+ tests?\b|^\[-{10}\] \d+ tests? from |^\s+1\.\.\d+$/,
-  /^\s+(?:Running (?:unittests )?\S+\.rs \(|Doc-tests )|^\S+[._](?:test|spec)\.\w+:$|^\w+ \(\w+\.[\w.]+\)$/,
+  /^running \d+ tests?\b|^\[-{10}\] \d+ tests? from |^\s+1\.\.\d+$/,
 );
+const GROUP = anyOf(
+  /^(?:\[INFO\] )?Running [\w.$]+$|^\s+(?:Running (?:unittests )?\S+\.rs \(|Doc-tests )/,
+  /^\S+[._](?:test|spec)\.\w+:$|^test\w+ \(\w+\.[\w.]+\)$/,
+);
+/** A line of a diff or of a failure's message, which may end as a passing test's line does. */
+const VALUE = /^\s*(?:[+>-] |E {2}|\S+:\d+: |(?:expected|received|actual|got|want|left|right):)/i;
 const BUILD = anyOf(
   /^\s+(?:Compiling|Download(?:ing|ed)|Fresh|Checking) \S+ v\d|^go: downloading |^> Task \S+(?: UP-TO-DATE| NO-SOURCE)?$/,
   /^\[INFO\](?: *$| -{3}| (?:Download|Copying|Compiling|Using|skip non|Scanning|Nothing to|Changes|Recompiling))/,
@@ -55,10 +60,11 @@ const BUILD = anyOf(
 export function kindOf(line: string): Kind {
   if (line === "" || line.length > MAX_LINE_CHARS) return "other";
   if (START.test(line)) return "start";
+  if (GROUP.test(line)) return "group";
   if (SUMMARY.test(line)) return "summary";
   if (VERDICT.test(line)) return "verdict";
   if (SUITE.test(line)) return "suite";
-  if (PASS.test(line)) return "pass";
+  if (PASS.test(line)) return VALUE.test(line) ? "other" : "pass";
   return BUILD.test(line) ? "build" : "other";
 }
 

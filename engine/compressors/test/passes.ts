@@ -44,25 +44,48 @@ export function foldPasses(
     if (kind === "suite") omit({ from, to: from, what: "passing suites" });
     if (kind !== "pass") return;
     const to = endOfNotes(lines, from);
-    const isSuite = lines.slice(from + 1, to).some((note) => note.endsWith("type: 'suite'"));
-    omit({ from, to, what: isSuite ? "passing suites" : "passed" });
+    omit({ from, to, what: closesSuite(lines, kinds, from) ? "passing suites" : "passed" });
   });
   if (!forAgent) logsOfPasses(lines, kinds).forEach(omit);
-  // Backwards, since a heading or an announcement stays only for the sake of what follows it.
+  return omissions.concat(idleHeadings(lines, kinds, gone));
+}
+
+/** Headings and announcements stay only for the sake of what follows, so this reads backwards. */
+function idleHeadings(lines: readonly string[], kinds: readonly Kind[], gone: Uint8Array) {
+  const omissions: Omission[] = [];
   let next = lines.length;
   let keptDepth = -1;
+  let groupHasVerdict = false;
+  const isIdle = (at: number, depth: number) => {
+    if (kinds[at] === "start") return gone[next] || (kinds[next] ?? "other") !== "other";
+    if (kinds[at] === "group") return gone[next] && !groupHasVerdict;
+    return kinds[at] === "other" && next === at + 1 && gone[next] && depth > 0 &&
+      keptDepth <= depth && depthOf(lines[next]) === depth + 2 && !troubleIn(lines[at]);
+  };
   for (let from = lines.length - 1; from >= 0; from--) {
-    const depth = lines[from].search(/\S/);
+    const depth = depthOf(lines[from]);
     if (depth < 0) continue;
-    const announces = kinds[from] === "start" && (gone[next] || kinds[next] !== "other");
-    const heads = kinds[from] === "other" && !gone[from] && gone[next] && depth > 0 &&
-      keptDepth <= depth && lines[next].search(/\S/) === depth + 2 && next === from + 1 &&
-      !troubleIn(lines[from]);
-    if ((announces && next < lines.length) || heads) omit({ from, to: from, what: "" });
+    if (!gone[from] && isIdle(from, depth)) {
+      omissions.push({ from, to: from, what: "" });
+      gone[from] = 1;
+    }
     if (!gone[from]) keptDepth = depth;
+    groupHasVerdict = kinds[from] === "verdict" || (groupHasVerdict && kinds[from] !== "group");
     next = from;
   }
   return omissions;
+}
+
+/** Most runners print a suite's result below its tests, less indented. Go prints it above. */
+function closesSuite(lines: readonly string[], kinds: readonly Kind[], at: number): boolean {
+  return (kinds[at - 1] === "pass" || kinds[at - 1] === "start") &&
+    depthOf(lines[at - 1]) > depthOf(lines[at]) &&
+    /^\s*(?:ok |✔ )| \.\.\. ok/.test(lines[at]);
+}
+
+/** Indentation, or -1 for a blank line. */
+function depthOf(line: string): number {
+  return line.search(/\S/);
 }
 
 function endOfNotes(lines: readonly string[], result: number): number {
@@ -96,7 +119,7 @@ export function foldOutline(lines: readonly string[]): Omission[] {
   const omissions: Omission[] = [];
   let keptDepth = 0;
   for (let from = end - 1; from >= 0; from--) {
-    const depth = lines[from].search(/\S/);
+    const depth = depthOf(lines[from]);
     if (depth < 0) continue;
     if (depth === 0 || depth < keptDepth || /\((?:FAILED|PENDING)|warn/i.test(lines[from])) {
       keptDepth = depth;

@@ -1,0 +1,71 @@
+import assert from "node:assert/strict";
+import { writeView } from "../../../engine/compressors/gaps.ts";
+import { readInput } from "../../../engine/compressors/input.ts";
+import { stack } from "../../../engine/compressors/stack.ts";
+
+const fixture = (name) =>
+  Deno.readTextFileSync(new URL(`../../../fixtures/outputs/${name}.txt`, import.meta.url));
+const view = (text, options = {}) => writeView(stack.compress(readInput(text), options), 1);
+const many = (length, make) => Array.from({ length }, (_, n) => make(n)).join("\n");
+
+Deno.test("messages and the user's frames stay, and recursion and repeats are counted", () => {
+  const text = fixture("stack");
+  assert.ok(stack.detects(readInput(text)));
+  for (const fact of ["(reading 'zip')", "app.js:3:47", "app.js:7:44", "23 repeated frames"]) {
+    assert.ok(view(text).includes(fact), fact);
+  }
+  assert.match(view(text), /1 repeat of "TypeError/);
+  assert.ok(view(text).length < text.length / 4);
+  assert.equal(view(`\ufeff${text.replaceAll("\n", "\r\n")}`), view(text));
+});
+
+Deno.test("a frame that the query names stays", () => {
+  assert.doesNotMatch(view(fixture("stack")), /Route\.dispatch/);
+  assert.match(view(fixture("stack"), { query: "dispatch" }), /Route\.dispatch/);
+});
+
+const FRAMES = {
+  Java: [
+    (n) => `\tat org.springframework.web.Filter.run${n}(Filter.java:${n})`,
+    "\tat com.fasterxml.shop.CartTest.adds(CartTest.java:9)",
+  ],
+  ".NET": [
+    (n) => `   at System.Linq.Enumerable.Step${n}(IEnumerable source)`,
+    "   at Shop.Cart.Total() in C:\\shop\\Cart.cs:line 9",
+  ],
+  Python: [
+    (n) => `  File "/venv/site-packages/flask/app.py", line ${n}, in run\n    return call()`,
+    '  File "/shop/cart.py", line 9, in total\n    return 1 / 0',
+  ],
+  Go: [
+    (n) => `net/http.serve${n}(0xc000)\n\t/usr/local/go/src/net/http/server.go:${n} +0x1d`,
+    "main.total(0x0)\n\t/go/src/shop/cart.go:9 +0x2f",
+  ],
+  Ruby: [
+    (n) => `\tfrom /var/lib/gems/3.1.0/gems/rack-3.0/lib/rack.rb:${n}:in 'call'`,
+    "\tfrom /shop/cart.rb:9:in 'total'",
+  ],
+  PHP: [
+    (n) => `#${n} /shop/vendor/laravel/Pipeline.php(${n}): Pipeline->then()`,
+    "#20 /usr/share/nginx/html/Cart.php(9): Cart->total()",
+  ],
+};
+for (const [language, [library, own]] of Object.entries(FRAMES)) {
+  Deno.test(`the user's one frame stays among a ${language} library's`, () => {
+    const text = `boom\n${many(15, library)}\n${own}\n${many(15, (n) => library(n + 30))}`;
+    assert.ok(stack.detects(readInput(text)));
+    assert.ok(view(text).startsWith("boom\n") && view(text).includes(own));
+    assert.ok(view(text).length < text.length / 4);
+  });
+}
+
+Deno.test("traces that differ only in their message each keep it", () => {
+  const frames = many(6, (n) => `    at step${n} (/shop/cart.js:${n + 1}:1)`);
+  const shown = view(many(4, (n) => `Error: order ${n} has no address\n${frames}`));
+  for (const n of [0, 1, 2, 3]) assert.ok(shown.includes(`Error: order ${n} has no address`));
+  assert.equal(shown.match(/6 frames as above at cart\.js:1/g).length, 3);
+});
+
+Deno.test("source code is not taken for a trace", () => {
+  assert.ok(!stack.detects(readInput(Deno.readTextFileSync(new URL(import.meta.url)))));
+});
