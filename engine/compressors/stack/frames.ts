@@ -84,7 +84,7 @@ function depthOf(line: string): number {
 /** What a frame shares with another call from the same place: no index, address or argument. */
 export function identityOf({ text }: Frame): string {
   return text.replace(
-    /^\s*(?:#\d+|\d+:)|(?<!\+)0x[\da-f]+\??(?! - <unknown>)|=[^,)]*|in goroutine \d+/g,
+    /^\s*(?:#\d+|\d+:)|(?<!\+)0x[\da-f]+\??(?! - <unknown>)|=[^,)]*|in goroutine \d+|\(.*\)(?= called at )/g,
     "",
   );
 }
