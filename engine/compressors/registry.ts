@@ -3,14 +3,17 @@ import { commits } from "./commits.ts";
 import type { Compressor, Input } from "./compressor.ts";
 import { diagnostics } from "./diagnostics.ts";
 import { diff } from "./diff.ts";
+import { html } from "./html.ts";
 import { json } from "./json.ts";
 import { listing } from "./listing.ts";
 import { lock } from "./lock.ts";
 import { log } from "./log.ts";
 import { mixedOf } from "./mixed.ts";
 import { ndjson } from "./ndjson.ts";
+import { prose } from "./prose.ts";
 import { schemas } from "./schemas.ts";
 import { search } from "./search.ts";
+import { source } from "./source.ts";
 import { stack } from "./stack.ts";
 import { status } from "./status.ts";
 import { terminal } from "./terminal.ts";
@@ -25,9 +28,12 @@ export const COMPRESSORS: readonly Compressor[] = [
   lock,
   schemas,
   json,
+  html,
   diff,
   commits,
   status,
+  source,
+  prose,
   listing,
   search,
   test,

@@ -1,0 +1,68 @@
+import type { Compressor } from "./compressor.ts";
+
+const FENCE = /^\s*(?:```|~~~)/;
+const HEADING = /^#{1,6} \S/;
+/** What only Markdown has: a subheading, a link or bold words. */
+const MARKDOWN = /^#{2,6} \p{L}|\]\((?:http|[#.])|\*\*\p{L}[^*]+\*\*/u;
+const BULLET = /^\s*(?:[-*+>]|\d+[.)]) /;
+const MARKUP = /`[^`]*`|\]\([^)]*\)|https?:\S+|\*\*/g;
+/** Scripts that put no spaces between words. */
+const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Khmer}\p{sc=Lao}]{4}/u;
+const SENTENCE_END = /[\p{L}\p{M})`"”*]\p{Sentence_Terminal}(?:\s|$)|[。！？]|\p{sc=Thai} /u;
+/** Messages have words too, but they start with a label, or hold a time, a position or columns. */
+const MESSAGE = /^\w+(?:\[\w+\])?: |^[A-Z]{4,} |\d:\d\d:\d|\.\w+:\d|\S {3,}\S|[;{]$/;
+const GIT_OUTPUT = /^(?:commit [\da-f]{7}|diff --git |@@ -\d|On branch )/;
+
+/** Lines looked at, in all, and characters of each. */
+const SAMPLE = { lines: 200, chars: 300 };
+/** The share of characters in lines of words. Markdown shows itself by its markup too. */
+const MIN_WORDY = { plain: 0.7, markdown: 0.3 };
+/** A line of words has this many, and little but letters and spaces. */
+const WORDY = { words: 5, letters: 0.85 };
+/** Even hard-wrapped prose ends a sentence on one line in five. */
+const MIN_SENTENCES = 0.2;
+/** Lines that start alike more often than this were printed by a program. */
+const MIN_DISTINCT_STARTS = 0.5;
+
+/** Markdown and plain prose, in any script. It is detected so that nothing else shortens it. */
+export const prose: Compressor = {
+  name: "prose",
+  safety: "S4",
+  quotable: true,
+  detects({ lines }) {
+    const sample = outsideFences(lines);
+    if (sample.some((line) => GIT_OUTPUT.test(line))) return false;
+    const wordy = sample.filter(isWordy);
+    const share = charsIn(wordy) / charsIn(sample);
+    if (sample.some((line) => HEADING.test(line)) && sample.some((line) => MARKDOWN.test(line))) {
+      return share >= MIN_WORDY.markdown;
+    }
+    const starts = new Set(wordy.map((line) => line.replace(/\d+/g, "").slice(0, 12)));
+    return share >= MIN_WORDY.plain && starts.size >= wordy.length * MIN_DISTINCT_STARTS &&
+      wordy.filter((line) => SENTENCE_END.test(line)).length >= wordy.length * MIN_SENTENCES;
+  },
+  compress: () => undefined,
+};
+
+function outsideFences(lines: readonly string[]): string[] {
+  let fenced = false;
+  return lines.slice(0, SAMPLE.lines).map((line) => line.slice(0, SAMPLE.chars).trimEnd())
+    .filter((line) => {
+      if (!FENCE.test(line)) return !fenced && line !== "";
+      fenced = !fenced;
+      return false;
+    });
+}
+
+function isWordy(line: string): boolean {
+  const text = line.replace(BULLET, "").trimStart();
+  if (!/^[\p{L}"“„«¿¡(`*_[「]/u.test(text) || MESSAGE.test(text)) return false;
+  if (UNSPACED.test(text)) return true;
+  const words = text.replace(MARKUP, "x");
+  return words.split(" ", WORDY.words).length === WORDY.words &&
+    words.replace(/[^\p{L}\p{M} ]/gu, "").length >= words.length * WORDY.letters;
+}
+
+function charsIn(lines: string[]): number {
+  return lines.reduce((sum, line) => sum + line.length, 0);
+}

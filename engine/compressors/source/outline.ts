@@ -1,0 +1,37 @@
+import type { Input, Part } from "../compressor.ts";
+import { type Span, withGaps } from "../gaps.ts";
+import { queryWords } from "../signals.ts";
+import { type Detail, detailsOf } from "./details.ts";
+import { withTree } from "./parse.ts";
+
+interface Stretch extends Span {
+  detail: Detail;
+}
+
+/** The outline of source code. Lines that have a word of the query stay too. */
+export async function outline(
+  { text, lines }: Input,
+  grammar: string,
+  query?: string,
+): Promise<Part[] | undefined> {
+  const details = await withTree(`${text}\n`, grammar, (root) => detailsOf(root, lines));
+  if (!details) return undefined;
+  const words = queryWords(query);
+  const isAsked = (line: string) => words.some((word) => line.toLowerCase().includes(word));
+  const stretches: Stretch[] = [];
+  lines.forEach((line, row) => {
+    const detail = details[row];
+    if (!detail || isAsked(line)) return;
+    const last = stretches.at(-1);
+    if (last?.to === row - 1 && last.detail === detail) last.to = row;
+    else stretches.push({ from: row, to: row, detail });
+  });
+  const parts = withGaps(lines, stretches, new Set(), { describe });
+  return parts.some((part) => typeof part !== "string") ? parts : undefined;
+}
+
+function describe(stretches: Stretch[]): string {
+  const details = new Set(stretches.map(({ detail }) => detail));
+  if (details.size > 1) details.delete("punctuation");
+  return [...details].join(", ");
+}
