@@ -1,5 +1,6 @@
 import type { Compressor } from "./compressor.ts";
 import { readFindings } from "./diagnostics/findings.ts";
+import { readInline } from "./diagnostics/heads.ts";
 import { layOut } from "./diagnostics/layout.ts";
 import { inked, windowsOf } from "./diagnostics/sample.ts";
 import { foldFindings, stretchesOf } from "./diagnostics/view.ts";
@@ -23,7 +24,7 @@ export const diagnostics: Compressor = {
   tighten({ lines }) {
     // Only findings of one line are regrouped, and rows stay under the heading that they have.
     const plain = readFindings(lines)
-      .filter(({ from, to, file }) => from === to && lines[from].includes(file));
+      .filter(({ from, to }) => from === to && readInline(lines[from]));
     const stretches = stretchesOf(lines, plain).filter(({ findings }) => findings.length > 1);
     const parts = withGaps(lines, stretches, new Set(stretches.keys()), {
       describe: () => "",

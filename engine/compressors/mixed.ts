@@ -1,5 +1,5 @@
 import type { Compressor, Input, Part } from "./compressor.ts";
-import { type Piece, piecesOf } from "./mixed/pieces.ts";
+import { formlessLines, type Piece, piecesOf } from "./mixed/pieces.ts";
 import { charsIn } from "./diagnostics/layout.ts";
 
 /** A piece of the input as an input of its own, with the compressor for its shape if it has one. */
@@ -11,8 +11,8 @@ interface Stretch extends Piece {
 const NAME = "mixed";
 /** A smaller piece saves too little to be worth the risk of mistaking its shape. */
 const MIN_CHARS = 400;
-/** Detection reads this many lines at each end, and the first of the pieces that they make. */
-const SAMPLE = { lines: 600, pieces: 24 };
+/** Detection reads this many lines at each end, and this many of their pieces at each end. */
+const SAMPLE = { lines: 600, pieces: 12 };
 /** Text beside a shape is another command's from this many lines. Fewer are a title or a total. */
 const MIN_FOREIGN_LINES = 3;
 
@@ -23,7 +23,10 @@ const MIN_FOREIGN_LINES = 3;
 export function mixedOf(registry: () => readonly Compressor[]): Compressor {
   const shapeOf = (input: Input) =>
     registry().find((each) => each.name !== NAME && each.detects(input));
-  const stretchesOf = (lines: readonly string[], pieces = piecesOf(lines)): Stretch[] =>
+  const stretchesOf = (
+    lines: readonly string[],
+    pieces: readonly Piece[] = piecesOf(lines),
+  ): Stretch[] =>
     pieces.map((piece) => {
       const input = inputOf(lines.slice(piece.from, piece.to + 1));
       const shaped = input.text.length >= MIN_CHARS && piece.form !== "fence";
@@ -33,8 +36,8 @@ export function mixedOf(registry: () => readonly Compressor[]): Compressor {
     name: NAME,
     safety: "S4",
     detects(input) {
-      const lines = endsOf(input.lines);
-      const pieces = piecesOf(lines).slice(0, SAMPLE.pieces);
+      const lines = endsOf(input.lines, SAMPLE.lines);
+      const pieces = endsOf(piecesOf(lines), SAMPLE.pieces);
       // Fences make a document, whose blocks are examples.
       if (pieces.length < 2 || pieces.some(({ form }) => form === "fence")) return false;
       const stretches = stretchesOf(lines, pieces);
@@ -61,18 +64,17 @@ export function mixedOf(registry: () => readonly Compressor[]): Compressor {
 /** Whether the compressor that claims the whole text owes that to only a part of it. */
 function overreaches(whole: Compressor, stretches: Stretch[]): boolean {
   const own = stretches.filter(({ shape }) => shape === whole);
-  const foreign = stretches.filter(({ shape, form, input }) =>
-    shape ? shape !== whole : form === undefined && ownLines(input) >= MIN_FOREIGN_LINES
-  );
-  // Test runs and builds quote logs and JSON, so that only dividers can tell those apart.
-  const bounded = own.some(({ form }) => form !== undefined);
-  const divided = stretches.some(({ form }) => form === "divider");
-  return bounded ? foreign.length > 0 : divided && foreign.some(({ shape }) => shape);
-}
-
-/** An indented line may continue the shape above it. */
-function ownLines({ lines }: Input): number {
-  return lines.filter((line) => /^\S/.test(line)).length;
+  const others = stretches.filter(({ shape }) => shape && shape !== whole);
+  if (own.some(({ form }) => form)) {
+    return others.length > 0 ||
+      stretches.some(({ shape, form, input }) =>
+        !shape && !form && formlessLines(input.lines) >= MIN_FOREIGN_LINES
+      );
+  }
+  if (stretches.some(({ form }) => form === "divider")) return others.length > 0;
+  // Test runs and builds quote logs, diffs and JSON, but do not begin or end with them.
+  const ends = [stretches[0], stretches.at(-1)];
+  return own.length === 1 && others.some((other) => other.form && ends.includes(other));
 }
 
 function tightened(input: Input, shape?: Compressor): readonly string[] {
@@ -84,9 +86,8 @@ function inputOf(lines: readonly string[]): Input {
   return { text: lines.join("\n"), lines, overwritten: false };
 }
 
-function endsOf(lines: readonly string[]): readonly string[] {
-  if (lines.length <= 2 * SAMPLE.lines) return lines;
-  return [...lines.slice(0, SAMPLE.lines), ...lines.slice(-SAMPLE.lines)];
+function endsOf<T>(items: readonly T[], count: number): readonly T[] {
+  return items.length <= 2 * count ? items : [...items.slice(0, count), ...items.slice(-count)];
 }
 
 function shifted(part: Part, by: number): Part {

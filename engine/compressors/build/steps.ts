@@ -4,7 +4,7 @@ import { clipped, masked, troubleIn } from "../signals.ts";
 const PREFIX =
   /^(?:\[INFO\] ?|\[ {0,3}\d+(?:%|\/\d+)\] |\(\d+\/\d+\) |#\d+ (?:\d+\.\d+ )?|\[[\w:-]{1,40}\] |make(?:\[\d+\])?: |go: |-- |=+> |➤ YN0000: . )?\s{0,12}(?:[-+•] (?=[A-Z]))?/;
 const VERBS = "compiling|building|checking|downloading|downloaded|fetching|collecting|installing|" +
-  "unpacking|preparing|selecting|setting up|processing triggers|resolving|extracting|linking|" +
+  "unpacking|preparing|selecting|setting up|processing|looking in|resolving|extracting|linking|" +
   "generating|copying|creating|adding|entering|leaving|detecting|looking for|performing test|" +
   "check for|scanning|consolidate|built target|using cached|obtaining|getting|reading|pouring|" +
   "requirement already satisfied|transferring|exporting|writing|byte-compiling|documenting|" +

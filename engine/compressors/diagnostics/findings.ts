@@ -17,11 +17,11 @@ const CONTEXT =
   /^\S{1,300}: ((?:In (?:\w+ ){0,2}(?:function|constructor|destructor)|At top level|At global scope).*):$|^((?:In file included| {10,20}) from \S+)[:,]$|^\*{5,20} Module \S+$/;
 /** Source or markers behind a gutter, and the edges of a frame. */
 const GUTTER =
-  /^[ \d>+]{1,24}[|│·]|^(?: {1,12}|\.{3} +)[:|](?: |$)|^ {0,8}\d+ [-+~](?: |$)|^ {0,12}(?:[`╰][-─]+|\.{3,9}|(?:-->|:::) \S+)$/;
+  /^[ \d>+]{1,24}[|│·]|^(?: {1,12}|\.{3} +)[:|](?: |$)|^ {0,8}\d+ [-+~](?: |$)|^ {0,12}(?:[`╰][-─]+|\.{3,9}|(?:-->|:::) \S+|[,╭├][-─]\[.*\])$/;
 const NUMBERED = /^[ >+]{0,12}[\d+]/;
 const UNDERLINE = /^(?:\[\w+\])?[ \t]*[~^][~^ -]*$/;
 /** Markers, then what they say of the code above them. */
-const LABEL = /^[ \t|│·:_/]*([-^~─┬╰`]+)[-^~ ]* ([^-^~|│ ].*)/;
+const LABEL = /^[ \t|│·:_/]*([-^~─┬╰`])[-^~─┬ ]* ([^-^~|│ ].*)/;
 const ADVICE = /^ {0,12}(?:= )?(?:help|note|hint|info|docs)\b[^:]{0,20}: |^ {2}[iℹ] /;
 const NOTE = /^note: /;
 /** `3 Warning(s)` and `Finished in 2s` are indented like details, but speak of the whole run. */
@@ -48,11 +48,21 @@ export function readFindings(lines: readonly string[]): Finding[] {
       const finding: Finding = { from, to, file, place, message, details: [], advice };
       if (head.body !== "row") readBody(lines, finding, head);
       at = finding.to;
-      if (finding.message !== "") add(findings, finding);
+      if (message === "") labelsOf(finding).forEach((each) => findings.push(each));
+      else add(findings, finding);
     }
     if (context.length > 0) context = [];
   }
   return findings;
+}
+
+/** With no message in the head, each label under the code is a finding. The first has the frame. */
+function labelsOf(frame: Finding): Finding[] {
+  return frame.details.map((message, index) =>
+    index === 0
+      ? { ...frame, message, details: [] }
+      : { ...frame, from: frame.to, message, details: [], advice: [] }
+  );
 }
 
 /** A note with a frame, or about the same place, explains the finding before it. */
@@ -80,11 +90,10 @@ function readBody(lines: readonly string[], finding: Finding, { body, message }:
     } else if (UNDERLINE.test(line)) {
       if (!attached) return;
     } else if (message === "") {
-      // With no message in the head, the labels under the code are the message.
       const label = /^\s*\^[-^]* (\S.*)/.exec(line)?.[1];
-      if (label) finding.message += (finding.message && "; ") + label;
+      if (label) finding.details.push(label);
       else if (SUGGESTION.test(line) && next !== "") finding.advice.push(`${text} ${lines[++at]}`);
-      else if (finding.message !== "" || !attached) return;
+      else if (at > finding.from + 1) return;
     } else if (body === "boxed" && attached && finding.details.length === 0) {
       finding.details.push(text);
     } else if (ADVICE.test(line) && (attached || line.startsWith(" "))) {

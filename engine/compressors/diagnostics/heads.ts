@@ -57,7 +57,8 @@ function readRow(file: string, line: string, length: number): Head | undefined {
   return { file, place: row[1], message: row[2].replace(/ {2,}/g, " "), length, body: "row" };
 }
 
-function readInline(line: string): Head | undefined {
+/** The head of a finding that says where and what on one line. */
+export function readInline(line: string): Head | undefined {
   const match = INLINE.exec(line);
   if (!match) return undefined;
   const [, level = "", file, bracketed, inParentheses, plain, separator, message] = match;

@@ -7,9 +7,9 @@ export interface Piece extends Span {
   form?: string;
 }
 
-/** A shell's echo of a command, or a title that the user's `echo` put between two commands. */
+/** A shell's or npm's echo of a command, or a title that `echo` put between two commands. */
 const DIVIDER =
-  /^(?:\$ [\w./]|\+{1,3} [a-z][\w-]*(?: |$)|(?:={3}|-{3})(?: [^=]{1,80} (?:={3}|-{3}))?$|==> .{1,300} <==$)/;
+  /^(?:\$ [\w./]|> [@\w/.-]{1,80}@\d\S* \S+$|(?:={3}|-{3})(?: [^=]{1,80} (?:={3}|-{3}))?$|==> .{1,300} <==$)/;
 const DIFF_LINE =
   /^(?:[-+ \\]|$|@@|diff --|index |(?:new|deleted|old) (?:file )?mode|(?:dis)?similarity |(?:rename|copy) (?:from|to) |Binary files )/;
 /** Forms that a single line shows. */
@@ -18,21 +18,22 @@ const FORMS: [form: string, test: (line: string) => boolean][] = [
   [
     "hit",
     (line) =>
-      /^[\w./@-]{1,200}[./][\w-]{1,40}(?::\d+:(?!\d+: | (?:error|warning|note)\b)|-\d+-)/.test(
+      /^[\w./@-]{1,200}[./][\w-]{1,40}(?::\d+:(?!\d+:? | (?:error|warning|note)\b)|-\d+-)/.test(
         line,
       ),
   ],
   ["entry", (line) => /^[-dl][-rwxsStT]{9}[ .@+]/.test(line)],
-  ["path", (line) => /^[\w.@-]{0,80}\/[\w./@-]{1,300}$/.test(line)],
+  ["path", (line) => /^[\w@-]{0,80}[./][\w./@-]{1,300}(?<!\.)$/.test(line)],
   ["log", (line) => /^[^\s][^:]{0,40}\d\d:\d\d/.test(line) && isStamped(line)],
 ];
 /** What may stand within a run of a form: blank lines, indented ones, and grep's `--`. */
 const CONTINUATION = /^(?:\s|$|--$)/;
+const OPENING = /^(?:diff --git |```|[[{]$)/;
 /** A shorter run of one form is too small to be worth a view of its own. */
 const MIN_RUN_LINES = 10;
 /** JSON on one line is worth a view from this length. */
 const MIN_JSON_CHARS = 1000;
-/** A stack trace within a log has a few unindented lines. */
+/** A run goes on past this many other lines: a stack trace in a log, a heading in a listing. */
 const MAX_STRAY_LINES = 4;
 
 /** Cuts lines into pieces, which cover them all. Dividers and fenced blocks are pieces too. */
@@ -48,6 +49,12 @@ export function piecesOf(lines: readonly string[]): Piece[] {
   return pieces;
 }
 
+/** How many lines have no form and continue nothing, as prose and other commands' output do. */
+export function formlessLines(lines: readonly string[]): number {
+  return lines.filter((line) => !CONTINUATION.test(line) && !FORMS.some(([, test]) => test(line)))
+    .length;
+}
+
 function runAt(lines: readonly string[], from: number): Omit<Piece, "from"> {
   const line = lines[from];
   const before = (ends: (line: string) => boolean) => {
@@ -60,6 +67,8 @@ function runAt(lines: readonly string[], from: number): Omit<Piece, "from"> {
   if (line.startsWith("```")) {
     return { to: through(before((l) => l.startsWith("```"))), form: "fence" };
   }
+  // Git draws a rule between a commit's message and its counts of changed lines.
+  if (line === "---" && lines[from + 1]?.includes(" | ")) return { to: from };
   if (DIVIDER.test(line)) return { to: from, form: "divider" };
   if (line.startsWith("diff --git ")) {
     return { to: before((l) => !DIFF_LINE.test(l)), form: "diff" };
@@ -78,9 +87,13 @@ function runOfForm(lines: readonly string[], from: number): Omit<Piece, "from"> 
   const [form, test] = FORMS.find(([, test]) => test(lines[from])) ?? [];
   if (!test) return { to: from };
   let [to, count, strays] = [from, 1, 0];
-  for (let at = from + 1; at < lines.length && !DIVIDER.test(lines[at]); at++) {
+  for (
+    let at = from + 1;
+    at < lines.length && !DIVIDER.test(lines[at]) && !OPENING.test(lines[at]);
+    at++
+  ) {
     if (test(lines[at])) [to, count, strays] = [at, count + 1, 0];
-    else if (!CONTINUATION.test(lines[at]) && (form !== "log" || ++strays > MAX_STRAY_LINES)) break;
+    else if (!CONTINUATION.test(lines[at]) && ++strays > MAX_STRAY_LINES) break;
   }
   if (count >= MIN_RUN_LINES) return { to, form };
   // The lines of a short run are not looked at again, unless one may be a document of its own.

@@ -1,0 +1,94 @@
+import assert from "node:assert/strict";
+import { diagnostics } from "../../../engine/compressors/diagnostics.ts";
+import { writeView } from "../../../engine/compressors/gaps.ts";
+import { readInput } from "../../../engine/compressors/input.ts";
+
+const fixture = (name) =>
+  Deno.readTextFileSync(new URL(`../../../fixtures/outputs/${name}.txt`, import.meta.url));
+const view = (text, options = {}) => writeView(diagnostics.compress(readInput(text), options), 1);
+const many = (length, make) => Array.from({ length }, (_, n) => make(n + 1)).join("\n");
+const unused = (n) => `src/a.c:${n}:7: warning: unused variable ‘v${n}’ [-Wunused-variable]`;
+
+Deno.test("a compiler's error keeps its place, code and label, and the totals stay", () => {
+  const text = fixture("diagnostics");
+  const shown = view(text);
+  assert.match(shown, /15:29 error\[E0308\]: mismatched types \| expected `String`, found integer/);
+  assert.ok(shown.includes("src/main.rs") && shown.endsWith(text.trimEnd().split("\n").at(-1)));
+  assert.ok(shown.length < text.length / 10);
+  assert.equal(view(`\ufeff${text.replaceAll("\n", "\r\n")}`), shown);
+});
+
+Deno.test("the lines that complete an error stay with it", () => {
+  assert.match(view(fixture("diagnostics-javac")), /B\.java:1 error: cannot find symbol.*foo\(\)/);
+});
+
+Deno.test("each way of writing a place is read, and no error is only counted", () => {
+  const formats = [
+    (n) => `src/app.ts(${n},5): error TS2304: Cannot find name 'v${n}'.`,
+    (n) => `C:\\My Code\\app.cs(${n},5): error CS0103: No name 'v${n}' [app.csproj]`,
+    (n) => `[ERROR] /srv/app.java:[${n},5] cannot find symbol 'v${n}'`,
+    (n) => `./app.go:${n}:5: 'v${n}' declared and not used`,
+    (n) => `app.py:${n}: error: Name 'v${n}' is not defined  [name-defined]`,
+    (n) => `${n === 1 ? "/srv/app.js\n" : ""}  ${n}:5  error  'v${n}' is not defined  no-undef`,
+    (n) => `app.ts:${n}:5 lint/a/noUndeclared ━━━━━\n\n  × 'v${n}' is new.\n\n  > ${n} │ v\n`,
+    (n) => `\nIn app.sh line ${n}:\necho $v\n     ^-- SC1072 (error): Unexpected 'v${n}'.\n`,
+  ];
+  for (const format of formats) {
+    const text = many(40, format);
+    assert.ok(diagnostics.detects(readInput(text)), format(1));
+    const shown = view(text);
+    assert.match(shown, /40 findings[^]*app\.\w+/);
+    for (let n = 1; n <= 40; n++) assert.match(shown, new RegExp(`^ ${n}\\b.*'v${n}'`, "m"));
+  }
+});
+
+Deno.test("a common warning is counted, while a rare one and the query's match are shown", () => {
+  const text = `${many(100, unused)}\nsrc/b.c:9:1: warning: no return statement [-Wreturn-type]`;
+  const shown = view(text, { query: "v57" });
+  for (const fact of ["src/b.c:9:1 warning: no return", "‘v57’", "98 more -Wunused-variable"]) {
+    assert.ok(shown.includes(fact), fact);
+  }
+});
+
+Deno.test("a rare rule that shares a line of a script with a common one is shown", () => {
+  const frame = (n) => `\nIn a.sh line ${n}:\nrm $v\n   ^-- SC2086 (info): Double quote it.`;
+  assert.match(view(`${many(30, frame)}\n^-- SC2115 (warning): May be /.`), /30 SC2115/);
+});
+
+Deno.test("an agent sees the place and the name of every warning", () => {
+  const shown = view(many(100, unused), { forAgent: true });
+  for (let n = 1; n <= 100; n++) {
+    assert.ok(shown.includes(`${n}:7 warning: unused variable ‘v${n}’`));
+  }
+});
+
+Deno.test("an agent with few findings sees their code frames", () => {
+  const text = many(3, (n) => `${unused(n)}\n    ${n} |   int v${n};\n      |       ^~`);
+  assert.equal(view(text, { forAgent: true }), text);
+});
+
+Deno.test("what is printed between findings stays in its place", () => {
+  const shown = view(`${many(20, unused)}\nld: cannot find -lz\n${many(20, unused)}`);
+  assert.match(shown, /^\[lines 1-20: [^]*\nld: cannot find -lz\n\[lines 22-41: /);
+});
+
+Deno.test("tightening writes a file's name once, with every place and message", () => {
+  const text = "a/b.ts(1,2): error TS1005: No.\na/b.ts(3,4): error TS1109: Not so.\nFound 2.";
+  assert.deepEqual(diagnostics.tighten(readInput(text)), [
+    "a/b.ts",
+    " 1,2 error TS1005: No.",
+    " 3,4 error TS1109: Not so.",
+    "Found 2.",
+  ]);
+});
+
+Deno.test("search hits, stack frames, logs and prose are not diagnostics", () => {
+  const shapes = [
+    (n) => `src/a.ts:${n}:  error: string;`,
+    (n) => `src/a.ts:${n}:5:const error = ${n};`,
+    (n) => `    at run (src/a.ts:${n}:5)`,
+    (n) => `10:00:${n + 10}: error: disk ${n} is full`,
+    (n) => `See a.ts:${n}:5: it has an error.`,
+  ];
+  for (const line of shapes) assert.ok(!diagnostics.detects(readInput(many(40, line))), line(1));
+});
