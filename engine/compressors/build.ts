@@ -10,6 +10,8 @@ import { foldRepeats, terminal } from "./terminal.ts";
 const MIN_STEPS = { count: 5, share: 0.3 };
 /** So many lines of one pattern are steps, although no known tool words them so. */
 const MIN_ALIKE = 8;
+/** A step has a word of its own, and is no row of a table or a tree. */
+const WORDED = /^(?=.*\p{L}{2})[^|│├└]*$/u;
 /** Where a tool explains a failure, as far as this many lines after it names it. */
 const EXPLANATION_LINES = 12;
 
@@ -55,7 +57,7 @@ function readSteps(
     else if (!forAgent && at - lastTrouble > EXPLANATION_LINES) unknown.push(at);
   });
   for (const [pattern, alike] of Map.groupBy(unknown, (at) => patternOf(lines[at]))) {
-    if (alike.length < MIN_ALIKE) continue;
+    if (alike.length < MIN_ALIKE || !WORDED.test(pattern)) continue;
     for (const at of alike.slice(1, -1)) labels.set(at, quoted(pattern));
   }
   return [...labels].map(([at, label]) => ({ from: at, to: at, label }));

@@ -65,13 +65,14 @@ export function mixedOf(registry: () => readonly Compressor[]): Compressor {
 function overreaches(whole: Compressor, stretches: Stretch[]): boolean {
   const own = stretches.filter(({ shape }) => shape === whole);
   const others = stretches.filter(({ shape }) => shape && shape !== whole);
-  if (own.some(({ form }) => form)) {
-    return others.length > 0 ||
-      stretches.some(({ shape, form, input }) =>
-        !shape && !form && formlessLines(input.lines) >= MIN_FOREIGN_LINES
-      );
-  }
-  if (stretches.some(({ form }) => form === "divider")) return others.length > 0;
+  const shapeless = stretches.filter(({ shape, form, input }) =>
+    !shape && !form && formlessLines(input.lines) >= MIN_FOREIGN_LINES
+  );
+  if (own.some(({ form }) => form)) return others.length + shapeless.length > 0;
+  const dividers = stretches.filter(({ form }) => form === "divider");
+  // A bare rule also parts the documents of one YAML file, of which the short ones show no shape.
+  const titled = own.length > 0 && dividers.some(({ input }) => input.text !== "---");
+  if (dividers.length > 0) return others.length > 0 || (titled && shapeless.length > 0);
   // Test runs and builds quote logs, diffs and JSON, but do not begin or end with them.
   const ends = [stretches[0], stretches.at(-1)];
   return own.length === 1 && others.some((other) => other.form && ends.includes(other));

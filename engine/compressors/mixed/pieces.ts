@@ -24,7 +24,7 @@ const FORMS: [form: string, test: (line: string) => boolean][] = [
   ],
   ["entry", (line) => /^[-dl][-rwxsStT]{9}[ .@+]/.test(line)],
   ["path", (line) => /^[\w@-]{0,80}[./][\w./@-]{1,300}(?<!\.)$/.test(line)],
-  ["log", (line) => /^[^\s][^:]{0,40}\d\d:\d\d/.test(line) && isStamped(line)],
+  ["log", (line) => /^(?:level=|\S[^:]{0,40}\d\d:\d\d)/.test(line) && isStamped(line)],
 ];
 /** What may stand within a run of a form: blank lines, indented ones, and grep's `--`. */
 const CONTINUATION = /^(?:\s|$|--$)/;

@@ -47,3 +47,8 @@ Deno.test("one shape with a title, or a document with examples, is not mixed", (
   assert.notEqual(shapeOf([...prose, "```", ...log, "```", ...prose]), "mixed");
   assert.equal(shapeOf([...prose, "---", ...prose.map((line) => `And ${line}`)]), undefined);
 });
+
+Deno.test("what another command printed after a build is not counted as its steps", async () => {
+  const steps = many(40, (n) => `   Compiling part${n} v1.0.${n}`);
+  assert.ok((await view([...steps, "$ ./release-notes", ...prose])).endsWith(prose.join("\n")));
+});
