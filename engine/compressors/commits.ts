@@ -1,4 +1,4 @@
-import { COMMIT, type Commit, FIELD, ONE_LINE, readCommits } from "./commits/read.ts";
+import { COMMIT, type Commit, FIELD, ONE_LINE, readCommits, withoutGraph } from "./commits/read.ts";
 import type { Compressor } from "./compressor.ts";
 import { counted, note, withGaps } from "./gaps.ts";
 import { mostly, SAMPLE_LINES } from "./paths/read.ts";
@@ -21,10 +21,11 @@ const MIN_ONE_LINE_SHARE = 0.9;
 export const commits: Compressor = {
   name: "commits",
   safety: "S4",
-  detects({ lines }) {
+  detects(input) {
+    const lines = withoutGraph(input.lines.slice(0, SAMPLE_LINES));
     if (COMMIT.test(lines[0] ?? "")) return FIELD.test(lines[1] ?? "");
     if (!ONE_LINE.test(lines[0] ?? "")) return false;
-    const found = readCommits(lines.slice(0, SAMPLE_LINES));
+    const found = readCommits(lines);
     // Checksums, addresses and counters also start with hex digits. Hashes are random, before words.
     const hashes = found.map(({ message }) => /[\da-f]{3}/.exec(message)![0]);
     return new Set(hashes).size >= hashes.length * MIN_ONE_LINE_SHARE &&
@@ -36,7 +37,10 @@ export const commits: Compressor = {
         (_, at) => found.some(({ from, to }) => from <= at && at <= to),
       );
   },
-  compress({ lines }, { forAgent, query }) {
+  compress(input, { forAgent, query }) {
+    const lines = withoutGraph(input.lines);
+    const drawn = lines !== input.lines;
+    if (drawn && forAgent) return undefined;
     const all = readCommits(lines);
     const isLong = COMMIT.test(lines[0] ?? "");
     const whole = forAgent || all.length <= FEW_COMMITS;
@@ -49,7 +53,9 @@ export const commits: Compressor = {
     const onlyCommits = all.every(({ to }, row) => (all[row + 1]?.from ?? lines.length) - to <= 2);
     return [
       ...onlyCommits ? parts.filter((part) => part !== "") : parts,
-      ...isLong ? [note("hashes shortened; emails and committers left out")] : [],
+      ...isLong
+        ? [note(`hashes shortened; ${drawn ? "graph, " : ""}emails and committers left out`)]
+        : [],
     ];
   },
 };

@@ -44,10 +44,10 @@ export const listing: Compressor = {
           ? describeFiles(files)
           : "folders";
         // Under a heading or a branch that is shown, the folder goes without saying.
-        const unnamed = run.filter(({ isFolder, parent }) =>
-          isFolder || !parent || !chosen.has(parent)
+        const placed = run.every(({ isFolder, parent }) =>
+          !isFolder && parent && chosen.has(parent)
         );
-        return unnamed.length > 0 ? `${what} in ${name(unnamed.map(placeOf))}` : what;
+        return placed ? what : `${what} in ${name(run.map(placeOf))}`;
       },
     });
   },

@@ -1,5 +1,6 @@
 import type { Compressor } from "./compressor.ts";
 import { counted, note, withGaps } from "./gaps.ts";
+import { folderNamer } from "./listing/names.ts";
 import { groupUnderPaths } from "./paths.ts";
 import { folderOf, mostly, SAMPLE_LINES } from "./paths/read.ts";
 import { type Found, readFound } from "./search/read.ts";
@@ -34,6 +35,8 @@ export const search: Compressor = {
     const bare = lines.map((line) => line === "--" ? "" : line);
     for (const { heading } of found) if (heading !== undefined) bare[heading] = "";
     const kept = selectFound(found, options);
+    const fits = ({ text }: Found) => text.length <= MAX_LINE_CHARS;
+    if (kept.size === found.length && found.every(fits)) return groupUnderPaths(lines);
     let last: Found | undefined;
     return withGaps(bare, found, kept, {
       describe: describer(found),
@@ -64,12 +67,22 @@ function lineOf({ number, isMatch, text }: Found): string {
 function describer(all: Found[]): (run: Found[]) => string {
   const everyMatch = all.filter(({ isMatch }) => isMatch);
   const numbered = everyMatch.length <= MAX_NUMBERED && everyMatch.every(({ number }) => number);
-  const byFolder = new Set(everyMatch.map(({ path }) => path)).size > MAX_NAMED;
+  const paths = [...new Set(everyMatch.map(({ path }) => path))];
+  const nameFolders = paths.length > MAX_NAMED && folderNamer(paths.map(folderOf));
   return (run) => {
     const matches = run.filter(({ isMatch }) => isMatch);
     if (matches.length === 0) return "context";
+    if (matches[0].path === "") {
+      const where = numbered ? `: ${matches.map(({ number }) => number)}` : "";
+      return `matches ×${matches.length}${where}`;
+    }
+    if (nameFolders) {
+      const files = [...new Set(matches.map(({ path }) => path))];
+      const folders = nameFolders(files.map(folderOf));
+      return `matches ×${matches.length} in ${counted(files.length, "file")} in ${folders}`;
+    }
     let folder = "";
-    const places = [...Map.groupBy(matches, ({ path }) => byFolder ? folderOf(path) || "./" : path)]
+    const places = [...Map.groupBy(matches, ({ path }) => path)]
       .map(([path, hits]) => {
         const own = folderOf(path);
         const lead = own === folder ? "" : `${(folder = own) || "./"}: `;

@@ -15,12 +15,25 @@ export const COMMIT = /^commit ([\da-f]{7,64})\b(.*)/;
 /** A hash near the start, after any graph. */
 export const ONE_LINE = /^[*|\\/ _]{0,60}(?:[\da-f]{7,12}|[\da-f]{40})[ \t|]+\S/;
 export const FIELD = /^(Author|AuthorDate|Date|Merge|Commit|CommitDate): +(.*)/;
+const RAILS = /^[*|\\/ _]{0,60}/;
 const STAT = /^ (\S.{0,300}?) +\| +(\d+|Bin.*)(?: [+-]*)?$/;
 const SUMMARY = /^ \d+ files? changed/;
 const NUMSTAT = /^(\d+|-)\t(\d+|-)\t/;
 const FILE = /^(?:[ACDMRT]\d{0,3}\t|\S+$| (?:create|delete|rename|mode) )/;
 /** Git takes this much of a hash in all but the largest repositories. */
 const HASH_CHARS = 10;
+
+/** The lines without the rails that `--graph` draws, except beside a commit of one line. */
+export function withoutGraph(lines: readonly string[]): readonly string[] {
+  if (!lines[0]?.startsWith("* ")) return lines;
+  let width = 0;
+  return lines.map((line) => {
+    const rails = RAILS.exec(line)![0].length;
+    const text = line.slice(rails);
+    if (COMMIT.test(text) || FIELD.test(text) || ONE_LINE.test(line)) width = rails;
+    return ONE_LINE.test(line) ? line : text && line.slice(Math.min(width, rails));
+  });
+}
 
 /** The commits of a log. Lines of anything else, such as a patch, belong to none. */
 export function readCommits(lines: readonly string[]): Commit[] {

@@ -1,7 +1,7 @@
 /** One file's part of a diff, as indexes of lines. */
 export interface FileDiff {
   path: string;
-  /** Header lines that only repeat the path, or give blob ids. */
+  /** Header lines that only repeat the path, or give blob ids or the usual mode. */
   redundant: number[];
   /** The lines of its hunks, with their `@@` lines. */
   body: number[];
@@ -42,7 +42,7 @@ function readHeader(lines: readonly string[], hunk: number): FileDiff {
   const [from, to] = [hunk - 2, hunk - 1].map((at) => lines[at].slice(4).split("\t")[0]);
   const redundant = from.slice(2) === to.slice(2) ? [hunk - 2] : [];
   for (let at = hunk - 3; at >= Math.max(0, hunk - 2 - MAX_HEADER_LINES); at--) {
-    if (/^(?:index |diff )/.test(lines[at])) redundant.unshift(at);
+    if (/^(?:index |diff |(?:new|deleted) file mode 100644)/.test(lines[at])) redundant.unshift(at);
     else if (!/^(?:old|new|deleted|(?:dis)?similarity|rename|copy) /.test(lines[at])) break;
     if (lines[at].startsWith("diff ")) break;
   }

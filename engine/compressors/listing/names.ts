@@ -10,6 +10,8 @@ const MAX_ODD = 25;
 const MAX_FOLDERS = 80;
 /** Even at the top, a gap names no more. */
 const MAX_TOP_FOLDERS = 300;
+/** More folders than this have their common root stated once. Fewer read better in full. */
+const MIN_UNDER_ROOT = 6;
 const MAX_KINDS = 3;
 /** A gap of fewer files does not say their kinds. */
 const MIN_FILES_FOR_KINDS = 12;
@@ -60,6 +62,13 @@ export function folderNamer(all: Iterable<string>): (folders: string[]) => strin
     const names = [...new Set(folders)].map((path) => split.get(path)!.slice(0, depth).join(""));
     const distinct = [...new Set(names)].map((name) => name.replace(/^\.\/(?=.)/, "") || "./");
     const more = distinct.length - MAX_TOP_FOLDERS;
-    return distinct.slice(0, MAX_TOP_FOLDERS).join(" ") + (more > 0 ? ` and ${more} more` : "");
+    let root = distinct.length > MIN_UNDER_ROOT ? folderOf(distinct[0]) : "";
+    while (root && !distinct.every((name) => name.startsWith(root))) {
+      root = root.length > 1 ? folderOf(root) : "";
+    }
+    const listed = distinct.slice(0, MAX_TOP_FOLDERS).map((name) =>
+      name.slice(root.length) || "./"
+    );
+    return (root && `${root}: `) + listed.join(" ") + (more > 0 ? ` and ${more} more` : "");
   };
 }

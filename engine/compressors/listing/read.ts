@@ -35,9 +35,10 @@ export function readItems(lines: readonly string[]): Item[] {
   const branches: Item[] = [];
   let heading: Item | undefined;
   const add = (at: number, name: string, parent?: Item, fields = NO_FIELDS) => {
-    const [own, link] = name.split(" -> ");
-    const path = (parent ? `${parent.path}/` : "") + own.replace(/(?<=.)[\\/]$/, "");
-    const isFolder = fields.get("mode")?.[0] === "d" || own.endsWith("/");
+    const [own, link] = name.includes(" -> ") ? name.split(" -> ") : [name];
+    const slashed = own.length > 1 && (own.endsWith("/") || own.endsWith("\\"));
+    const path = (parent ? `${parent.path}/` : "") + (slashed ? own.slice(0, -1) : own);
+    const isFolder = fields.get("mode")?.[0] === "d" || slashed;
     if (link) fields = new Map([...fields, ["link", link]]);
     items.push({ from: at, to: at, path, isFolder, parent, fields });
     if (parent) parent.isFolder = true;

@@ -1,5 +1,4 @@
 import type { CompressorOptions } from "../compressor.ts";
-import { folderOf } from "../paths/read.ts";
 import { selectNotable } from "../records/select.ts";
 import { oddNames } from "./names.ts";
 import type { Item } from "./read.ts";
@@ -19,7 +18,6 @@ export function selectItems(
 ): Set<Item> {
   const files = items.filter(({ isFolder }) => !isFolder);
   const folders = items.filter(({ isFolder, fields }) => isFolder && fields.size > 0);
-  const depthOf = ({ path }: Item) => folderOf(path).replace(/[^\\/]/g, "").length;
   const depths = items.map(depthOf);
   const top = depths.reduce(
     (least, depth, row) =>
@@ -50,6 +48,12 @@ function notable(items: Item[], query?: string): Item[] {
     fields: fields.has("mode") ? new Map([...fields].filter(([name]) => name !== "size")) : NONE,
   }));
   return [...selectNotable(entries, { query })].map((row) => items[row]);
+}
+
+function depthOf({ path }: Item): number {
+  let depth = 0;
+  for (let at = 0; at < path.length; at++) if (path[at] === "/" || path[at] === "\\") depth++;
+  return depth;
 }
 
 function bytesOf({ fields }: Item): number {

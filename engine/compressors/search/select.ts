@@ -22,6 +22,10 @@ const DEFINES =
 const KEYWORD = /^(?:\/\/|[#*])|\b(?:import|export|throw|raise|catch|except|new|extends|class)\b/;
 /** A pattern seldom has more alternatives. */
 const MAX_TERMS = 4;
+const DECLARATION =
+  /^(?:\w+ ){0,3}(?:function|class|def|fn|func|interface|type|struct|enum|trait) /;
+/** A longer list of definitions is not read as an outline. */
+const MAX_OUTLINE = 200;
 const MARKED = /\b(?:FIXME|XXX|HACK|BUG|SECURITY|FATAL)\b/;
 const NO_FIELDS: ReadonlyMap<string, string> = new Map();
 
@@ -29,9 +33,8 @@ const NO_FIELDS: ReadonlyMap<string, string> = new Map();
 export function selectFound(found: readonly Found[], { query }: CompressorOptions): Set<number> {
   const matches = [...found.keys()].filter((index) => found[index].isMatch);
   const texts = matches.map((index) => found[index].text.slice(0, READ_CHARS).trim());
-  const kept = new Set(
-    matches.length <= FEW_MATCHES ? matches : notable(texts).map((row) => matches[row]),
-  );
+  const whole = matches.length <= FEW_MATCHES || isOutline(texts);
+  const kept = new Set(whole ? matches : notable(texts).map((row) => matches[row]));
   const withContext = matches.length <= CONTEXT_MATCHES || isOneSided(found);
   const words = queryWords(query);
   let shown = false;
@@ -42,6 +45,13 @@ export function selectFound(found: readonly Found[], { query }: CompressorOption
     if (words.some((word) => line.includes(word))) kept.add(index);
   });
   return kept;
+}
+
+/** A search for definitions as such is read for their names, which all differ. */
+function isOutline(texts: string[]): boolean {
+  if (texts.length > MAX_OUTLINE) return false;
+  const defining = texts.filter((text) => DECLARATION.test(text));
+  return new Set(defining).size > texts.length / 2;
 }
 
 /** `-A` or `-B` alone asks for what stands next to a match, rather than for its surroundings. */

@@ -1,0 +1,36 @@
+import assert from "node:assert/strict";
+import { diff } from "../../../engine/compressors/diff.ts";
+import { claims, fixture, many, view } from "./views.ts";
+
+function patch(path, body) {
+  const count = (sign) => body.filter((line) => line[0] !== sign).length;
+  const header = [`diff --git a/${path} b/${path}`, `--- a/${path}`, `+++ b/${path}`];
+  return [...header, `@@ -1,${count("+")} +1,${count("-")} @@`, ...body].join("\n");
+}
+const context = many(5, (n) => ` const unchanged${n} = compute(${n});`);
+
+Deno.test("every changed line of source stays, and far context goes", () => {
+  const changes = ["--- a comment in SQL", "+++ counter;"];
+  const shown = view(diff, patch("a.sql", [...context, ...changes, ...context]));
+  assert.ok(shown.includes(changes.join("\n")) && !shown.includes("unchanged"));
+  assert.ok(claims(diff, fixture("diff")) && view(diff, fixture("diff")).includes(": context"));
+});
+
+Deno.test("a lock file is folded to its counts and its few changed versions", () => {
+  const bump = [' "node_modules/ms": {', '-  "version": "2.0.0",', '+  "version": "2.1.3",'];
+  const noise = many(50, (n) => `+  "integrity": "sha512-${n}",`);
+  const shown = view(diff, patch("package-lock.json", [...bump, ...noise]));
+  assert.ok(shown.includes(bump.join("\n")) && shown.includes("generated, +50 -0"));
+});
+
+Deno.test("messages between patches and changed words are not taken for context", () => {
+  const commit = (n) => `commit abcdef${n}\n\n    Subject ${n}\n\n    Why ${n}\n`;
+  const words = "  return [-old-]{+new+};";
+  const file = patch("a.ts", [...context, words, ...context]);
+  const shown = view(diff, [commit(1), file, "", commit(2), file].join("\n"));
+  for (const fact of [commit(1), commit(2), words]) assert.ok(shown.includes(fact), fact);
+});
+
+Deno.test("a test run that prints a diff is no diff", () => {
+  assert.ok(!claims(diff, `FAIL cart\n${patch("a.ts", ["-a", "+b"])}`));
+});
