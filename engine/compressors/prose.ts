@@ -11,6 +11,8 @@ const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Khme
 const SENTENCE_END = /[\p{L}\p{M})`"”*]\p{Sentence_Terminal}(?:\s|$)|[。！？]|\p{sc=Thai} /u;
 /** Messages have words too, but they start with a label, or hold a time, a position or columns. */
 const MESSAGE = /^\w+(?:\[\w+\])?: |^[A-Z]{4,} |\d:\d\d:\d|\.\w+:\d|\S {3,}\S|[;{]$/;
+/** A key that opens a block of YAML, whose values may well be sentences. */
+const NESTED_KEY = /^ +[a-z$][\w-]*:(?: [|>]-?)?$/;
 const GIT_OUTPUT = /^(?:commit [\da-f]{7}|diff --git |@@ -\d|On branch )/;
 
 /** Lines looked at, in all, and characters of each. */
@@ -37,6 +39,7 @@ export const prose: Compressor = {
     if (sample.some((line) => HEADING.test(line)) && sample.some((line) => MARKDOWN.test(line))) {
       return share >= MIN_WORDY.markdown;
     }
+    if (sample.some((line) => NESTED_KEY.test(line))) return false;
     const starts = new Set(wordy.map((line) => line.replace(/\d+/g, "").slice(0, 12)));
     return share >= MIN_WORDY.plain && starts.size >= wordy.length * MIN_DISTINCT_STARTS &&
       wordy.filter((line) => SENTENCE_END.test(line)).length >= wordy.length * MIN_SENTENCES;

@@ -1,5 +1,5 @@
 import type { Compressor } from "./compressor.ts";
-import { grammarOf } from "./source/detect.ts";
+import { grammarOf, languageOf } from "./source/detect.ts";
 
 /** A syntax tree takes some 30 times the memory of its text, and WebAssembly has 2 GB. */
 const MAX_CHARS = 16_000_000;
@@ -11,7 +11,7 @@ export const source: Compressor = {
   name: "source",
   safety: "S4",
   quotable: true,
-  detects: ({ lines }) => grammarOf(lines) !== undefined,
+  detects: ({ lines }) => languageOf(lines) !== undefined,
   async compress(input, { query }) {
     const grammar = grammarOf(input.lines);
     const limit = Math.min(MAX_CHARS, input.lines.length * MAX_MEAN_LINE_CHARS);

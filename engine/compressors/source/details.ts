@@ -20,8 +20,8 @@ const LITERAL = new RegExp(
     "(?:array|array_creation|initializer)_expression|array_initializer|" +
     "(?:template_|concatenated_)?string|raw_string_literal)$",
 );
-/** A macro makes the C++ grammar read `class API Name {` as a function. */
-const TYPE_HEAD = /\b(?:class|struct|namespace|enum)\s[^()]*$/;
+/** A macro makes the C++ grammar read `namespace a MACRO(b) {` as a function. */
+const TYPE_HEAD = /\bnamespace\s|\b(?:class|struct|enum)\s[^()]*$/;
 const EXPORT_LIST = /__all__|exports\b|export default/;
 /** A function that is bound to a name, or passed along with a title, as a test is. */
 const NAMED = /\b(?:function\*?|class|def|fn) \w|[\w$] ?[=:] ?(?:async )?(?:function|\()|\(["'`]/;

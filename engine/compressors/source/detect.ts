@@ -18,7 +18,7 @@ const TELLS = Object.entries({
   ],
   rust: [
     /^\s*(?:pub(?:\(\w+\))? )?(?:(?:async|const|unsafe) )*fn \w|^\s*(?:pub )?use \w+::|^\s*#!?\[\w/,
-    /^\s*(?:impl[ <]|pub (?:struct|enum|trait|mod|const|type) |let mut |pub \w+: |mod \w+;)/,
+    /^\s*(?:impl[ <]|pub (?:struct|enum|trait|mod|const|type) |let (?:mut |\w+ = .*;$)|pub \w+: |mod \w+;)/,
   ],
   cpp: [
     /^# *(?:include *[<"]|define \w|ifn?def \w|endif\b|pragma once)|^\s*(?:typedef |template ?<)/,
@@ -51,10 +51,16 @@ const TELLS = Object.entries({
   ],
   css: [
     /^\s+(?:color|background|margin|padding|border|font|display|width|height|text)[a-z-]*: .*;$/,
-    /^@(?:media|import|keyframes|font-face)\b|^[.#][a-z][^(=]* \{$/,
+    /^\s+--[\w-]+: .*;$|^@(?:media|import|keyframes|font-face)\b|^[.#][a-z][^(=]* \{$/,
   ],
-}).map(([grammar, tells]) => ({
-  grammar,
+  // Perl, then Kotlin, Swift and Scala, then Lua: source code, but with no grammar here.
+  other: [
+    /^\s*(?:my|our) [$@%(]|^\s*sub \w+|^use (?:strict|warnings|[A-Z][\w:]*)\b(?!\\).*;|^package \w+::|\$self->/,
+    /^\s*(?:\w+ )*(?:fun [\w<]|val \w+(?::| =)|func \w.*(?:\w: |-> ))|^\s*guard .* else/,
+    /^\s*local (?:function |\w+ = )|^\s*(?:else)?if [^;]* then$/,
+  ],
+}).map(([language, tells]) => ({
+  language,
   tell: new RegExp(tells.map(({ source }) => source).join("|")),
 }));
 
@@ -65,38 +71,45 @@ const JSX = /<\/[A-Za-z.]*>|\/>$/m;
 const COMMENT = /^\s*(?:\/\/|#(?: |#|$)(?! *(?:include|define|if|endif))|\*(?: |\/|$))/;
 const BLOCK_OPENER = /^\s*(?:\/\*|<#|=begin|[rub]?"""|[rub]?''')/;
 const BLOCK_CLOSERS: Record<string, string> = { "/*": "*/", "<#": "#>", "=begin": "=end" };
-const CODE_LIKE = /[;{}()[\],:\\]$| [-+|:]?= |\w[(=]|^\s*(?:return|else|break|pass|raise|@\w+)\b/;
+/** A first line that only a source file has. */
+const OPENING = /^(?:#! ?\/|package [\w.]+;?$|#include [<"]|from [\w.]+ import \S)/;
+const CODE_LIKE =
+  /[;{}()[\],:\\]$| [-+|:]?= |\w[(=]| \$\w|^\s*(?:return|else|break|pass|raise|@\w+)\b|[;,{] +(?:#|\/[/*])/;
 /** Output that quotes code: diffs, Markdown, search hits, diagnostics, traces and numbered lines. */
 const QUOTING = new RegExp(
   String.raw`^(?:diff --git |@@ -\d|${"```"}|Traceback \(|[\w./@-]+\.\w+[:(-]\d+[:,-]|\d+[:-]\s|` +
-    String.raw`\s*\d+(?:\t|→| +[|│])|\s+at .*:\d+\)?$|\s*--> |E {3}|={5,} \w|goroutine \d)`,
+    String
+      .raw`Found \d+ match|\s*\d+(?:\t|→| +[|│])|\s+at .*:\d+\)?$|\s*--> |E {3}|={5,} \w|goroutine \d)`,
 );
 
 /** Lines of code that are looked at, and how far to look for them past comments. */
 const SAMPLE = { lines: 80, within: 1500, chars: 160 };
-/** Of the sampled lines, this share looks like code, and this share tells one language. */
-const MIN_SHARE = { code: 0.6, telling: 0.04 };
+/** The share of lines without the punctuation of code: in all, and telling no language either. */
+const MAX_UNLIKE = { all: 0.7, untold: 0.4 };
 /** One telling line may be chance. */
 const MIN_TELLING = 2;
 
-/** The tree-sitter grammar for a text that is source code. C is read as C++. */
-export function grammarOf(lines: readonly string[]): string | undefined {
+/** The language of a text that is source code. C counts as C++, and TypeScript as JavaScript. */
+export function languageOf(lines: readonly string[]): string | undefined {
   const sample = codeSample(lines);
-  if (sample.some((line) => QUOTING.test(line))) return undefined;
-  const unlike = sample.filter((line) => !CODE_LIKE.test(line));
+  const first = sample[0] ?? "<";
+  if (first.startsWith("<")) return first.startsWith("<?php") ? "php" : undefined;
+  const opensAsCode = OPENING.test(first);
+  const unlike = opensAsCode ? [] : sample.filter((line) => !CODE_LIKE.test(line));
+  if (unlike.length > sample.length * MAX_UNLIKE.all) return undefined;
+  if (!opensAsCode && sample.some((line) => QUOTING.test(line))) return undefined;
   const [best] = TELLS
     .map((each) => ({ ...each, count: sample.filter((line) => each.tell.test(line)).length }))
     .sort((a, b) => b.count - a.count);
-  const opensAsCode = /^(?:#!\/|<\?php|package \w+$)/.test(sample[0] ?? "");
-  if (best.count < (opensAsCode ? 1 : MIN_TELLING)) return undefined;
-  const code = sample.length - unlike.filter((line) => !best.tell.test(line)).length;
-  const isCode = code >= sample.length * MIN_SHARE.code &&
-    best.count >= sample.length * MIN_SHARE.telling;
-  if (!opensAsCode && (!isCode || /^\s*<(?!\?php)/.test(sample[0]))) return undefined;
-  return best.grammar === "javascript" ? dialectOf(lines) : best.grammar;
+  if (best.count < MIN_TELLING) return opensAsCode ? "other" : undefined;
+  const untold = unlike.filter((line) => !best.tell.test(line));
+  return untold.length <= sample.length * MAX_UNLIKE.untold ? best.language : undefined;
 }
 
-function dialectOf(lines: readonly string[]): string {
+/** The tree-sitter grammar for a text, if it is source code in a language that has one. */
+export function grammarOf(lines: readonly string[]): string | undefined {
+  const language = languageOf(lines);
+  if (language !== "javascript") return language === "other" ? undefined : language;
   const text = codeSample(lines, SAMPLE.within).join("\n");
   if (!TYPED.test(text)) return "javascript";
   return JSX.test(text) ? "tsx" : "typescript";

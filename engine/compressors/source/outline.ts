@@ -8,13 +8,17 @@ interface Stretch extends Span {
   detail: Detail;
 }
 
+/** The macro in `class API Name {`, which the C++ grammar cannot read. */
+const EXPORT_MACRO = /(?<=\bclass )[A-Z][A-Z\d_]+(?= (?!final\b)\w)/g;
+
 /** The outline of source code. Lines that have a word of the query stay too. */
 export async function outline(
   { text, lines }: Input,
   grammar: string,
   query?: string,
 ): Promise<Part[] | undefined> {
-  const details = await withTree(`${text}\n`, grammar, (root) => detailsOf(root, lines));
+  const code = grammar === "cpp" ? text.replace(EXPORT_MACRO, (m) => " ".repeat(m.length)) : text;
+  const details = await withTree(`${code}\n`, grammar, (root) => detailsOf(root, lines));
   if (!details) return undefined;
   const words = queryWords(query);
   const isAsked = (line: string) => words.some((word) => line.toLowerCase().includes(word));
