@@ -43,8 +43,8 @@ export const lock: Compressor = {
     const listed = new Set<string>();
     packages.forEach((each, at) => {
       const { odd, isOwn } = standings[at];
-      const label = `${each.name}@${each.version}${odd.length ? ` (${odd.join(", ")})` : ""}`;
       const id = `${each.name}@${each.version}`;
+      const label = odd.length ? `${id} (${odd.join(", ")})` : id;
       if (!listed.has(label) && !isOwn) labels.set(each, label);
       if (!isOwn) listed.add(id).add(label);
     });

@@ -9,6 +9,8 @@ const SAMPLE = { lines: 200, chars: 300 };
 const MIN_MEMBERS = 8;
 /** Templates and keys with spaces make a few lines look like no YAML. */
 const MAX_STRAY_SHARE = 0.04;
+/** The branches of a template may give one key twice. */
+const MIN_DISTINCT_SHARE = 0.75;
 const FIRST_LINE = /^(?:#|---|%YAML|\s*- |\s*(?:"[^"]*"|\S+):(?: |$))/;
 
 /** YAML. A record that is like an earlier one is told as its differences from it. */
@@ -22,12 +24,15 @@ export const yaml: Compressor = {
     const documents = readDocuments(sample) ?? [];
     const nodes = documents.flatMap(descendantsOf);
     const members = nodes.filter(({ kind }) => kind === "member");
-    const strays = nodes.filter(({ kind }) => kind === "stray");
+    // A comma ends the entries of a program's tables, and few lines of YAML.
+    const strays = nodes.filter(({ kind, value }) =>
+      kind === "stray" || (kind === "member" && /^[^\n]*[,;]$/.test(value))
+    );
     // Flat `word: text` lines are as likely a log, and a list of sentences is prose.
     const nests = documents.length > 2 || nodes.some(({ children }) => children.length > 1);
     const sentences = nodes.filter(({ kind, value }) => kind === "item" && / \S+ /.test(value));
     return nests && members.length >= Math.max(MIN_MEMBERS, sentences.length) &&
-      strays.length <= members.length * MAX_STRAY_SHARE && !repeatsKeys(documents[0]);
+      strays.length <= members.length * MAX_STRAY_SHARE && ![...documents, ...nodes].some(isNoMap);
   },
   compress({ lines }, options) {
     const documents = readDocuments(lines);
@@ -39,8 +44,9 @@ function descendantsOf({ children }: YamlNode): YamlNode[] {
   return children.flatMap((child) => [child, ...descendantsOf(child)]);
 }
 
-/** A map has each key once, where a log has `warning:` many times. */
-function repeatsKeys({ children }: YamlNode): boolean {
+/** A map has each key once, where a log repeats `warning:`. Numbered lines are an excerpt. */
+function isNoMap({ kind, children }: YamlNode): boolean {
   const keys = children.map(({ key }) => key).filter(Boolean);
-  return new Set(keys).size < keys.length;
+  const isNumbered = kind === "document" && keys.some((key) => /(?:^|:)\d+$/.test(key));
+  return isNumbered || new Set(keys).size < keys.length * MIN_DISTINCT_SHARE;
 }

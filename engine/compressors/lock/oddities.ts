@@ -20,8 +20,8 @@ const SOURCE = /^(?:resolved|resolution|source|url|tarball|git)$/;
 const ORIGIN = /\b[a-z+]{2,20}:\/\/[^/"\s]*|\b(?:npm|patch|file|link|portal|github):|\bsha1-/;
 /** Links about a package, which say nothing of where its code comes from. */
 const ABOUT = /^\s*"(?:funding|authors|support)":/;
-/** A source or licence is rare in one package of ten. */
-const RARE_SHARE = 0.1;
+/** Any source but the main one matters. Licences have a long tail, of which only the end does. */
+const RARE_SHARE = { source: 0.3, licence: 0.03 };
 /** An odd line is shown up to this length, which holds a URL with its commit. */
 const MAX_ODD_CHARS = 240;
 
@@ -37,10 +37,12 @@ export function standingsOf(lines: readonly string[], packages: Package[]): Stan
   const traits = packages.map(({ from, to }) => traitsOf(lines.slice(from, to + 1)));
   const counts = new Map(tally(traits.flatMap(({ classes }) => [...classes.keys()])));
   const pins = traits.some(({ pinned }) => pinned);
-  const rare = Math.max(1, packages.length * RARE_SHARE);
+  const isRare = (name: string) =>
+    counts.get(name)! <=
+      Math.max(1, packages.length * RARE_SHARE[name.includes("license") ? "licence" : "source"]);
   return traits.map(({ pinned, warnings, classes }, at) => ({
     isOwn: !packages[at].inline && (packages[at].name === "" || (pins && !pinned)),
-    odd: [...classes].filter(([name]) => counts.get(name)! <= rare).map(([, line]) => line)
+    odd: [...classes].filter(([name]) => isRare(name)).map(([, line]) => line)
       .concat(warnings).map((line) => clipped(line.trim().replace(/,$/, ""), MAX_ODD_CHARS)),
   }));
 }

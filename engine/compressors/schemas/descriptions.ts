@@ -1,5 +1,6 @@
 /** The end of a sentence or of a line. `e.g.` and a list's `1.` end none. */
-const BREAK = /(?<=[.!?])(?<!\b(?:e\.g|i\.e|vs|etc|\d)\.) +(?=[^a-z\s])|(?<=[。！？])|\n/;
+const BREAK =
+  /(?<=[.!?])(?<!(?:\b(?:e\.g|i\.e|vs|etc)|^ {0,8}\d\d?)\.) +(?=[^a-z\s])|(?<=[。！？])|\n/m;
 const CONSTRAINT = new RegExp(
   String.raw`\b(?:must|never|not|no|only|always|cannot|unless|except|requir\w+|should|avoid|` +
     String.raw`instead|before|first|without|at (?:least|most)|up to|between|max\w*|min(?:imum)?|` +

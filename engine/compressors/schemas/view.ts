@@ -1,3 +1,4 @@
+import { note } from "../gaps.ts";
 import { type JsonNode, minified } from "../json/parse.ts";
 import { mustStay, restates, shortened } from "./descriptions.ts";
 
@@ -23,6 +24,8 @@ const DIALECTAL =
 const MODERN_DIALECT = /draft-07|2019-09|2020-12/;
 /** Members of a tool that say nothing about how to call it. */
 const NOT_FOR_CALLING = new Set(["outputSchema", "icons"]);
+/** What MCP assumes of a tool that has no `execution`. */
+const NO_TASKS = '{"taskSupport":"forbidden"}';
 
 /** Writes a JSON text densely, with a line for each tool definition in it. */
 export class ToolsView {
@@ -30,7 +33,8 @@ export class ToolsView {
   tools = 0;
   /** The kinds of thing that were left out. */
   readonly leftOut = new Set<string>();
-  readonly #described = new Set<string>();
+  /** The last description of each property name. */
+  readonly #described = new Map<string, string>();
 
   constructor(readonly text: string, readonly wanted: string[]) {}
 
@@ -52,8 +56,15 @@ export class ToolsView {
       const words = this.#string(member);
       if (member === input) return this.#schema(input, name, "", isPortable);
       if (NOT_FOR_CALLING.has(member.key!) && !this.#isWanted(member)) return this.#drop(member);
+      if (member.key === "annotations" && member.children) {
+        return this.#each(
+          member,
+          (hint) => this.#isCaption(hint) ? this.#drop(hint) : this.#copy(hint),
+        );
+      }
+      if (member.key === "execution" && this.#copy(member) === NO_TASKS) return this.#drop(member);
       if (words === undefined) return this.#copy(member);
-      if (member.key === "title" && restates(words, name)) return this.#drop(member);
+      if (this.#isCaption(member)) return this.#drop(member);
       return member.key === "description" ? this.#shortened(words) : this.#copy(member);
     });
   }
@@ -79,11 +90,14 @@ export class ToolsView {
   }
 
   #description(words: string, tool: string, name: string): string | undefined {
-    const id = `${name}\n${words}`;
-    const isNew = !this.#described.has(id) && !restates(words, `${tool} ${name}`);
-    this.#described.add(id);
-    if (isNew || mustStay(words, this.wanted)) return this.#shortened(words);
-    this.leftOut.add("descriptions that repeat a name or an earlier one");
+    const repeats = this.#described.get(name) === words;
+    this.#described.set(name, words);
+    if (restates(words, `${tool} ${name}`) && !mustStay(words, this.wanted)) {
+      return void this.leftOut.add("descriptions that repeat a name");
+    }
+    const pointer = JSON.stringify(note(`as ${name} above`));
+    const short = this.#shortened(words);
+    return repeats && name !== "" && pointer.length < short.length ? pointer : short;
   }
 
   #shortened(words: string): string {
@@ -103,6 +117,11 @@ export class ToolsView {
       return value === undefined ? [] : child.key === undefined ? value : `"${child.key}":${value}`;
     });
     return this.text[node.start] + members.join(",") + this.text[node.end - 1];
+  }
+
+  /** A title for people to read, which warns of nothing. */
+  #isCaption(node: JsonNode): boolean {
+    return node.key === "title" && !mustStay(this.#copy(node), this.wanted);
   }
 
   #isWanted(node: JsonNode): boolean {

@@ -5,13 +5,15 @@ export interface YamlNode extends Span {
   kind: "document" | "member" | "item" | "comment" | "stray";
   /** A member's key as written. */
   key: string;
-  /** The text after the key or dash, as written. The lines of a longer one are trimmed. */
+  /** The text after the key or dash, as written. Its further lines lose their key's indentation. */
   value: string;
   children: YamlNode[];
 }
 
 /** Deeper than configuration nests. Walks recurse, so this bounds the stack too. */
 const MAX_DEPTH = 64;
+/** The usual step of indentation. */
+const STEP = 2;
 const KEY = /^("[^"]{0,200}"|'[^']{0,200}'|[^\s"'[{#]\S{0,200}?):(?: +|$)/;
 const DASH = /^-(?: +|$)/;
 /** An anchor, a tag or a comment, after which a map or a list may still follow. */
@@ -56,7 +58,7 @@ export function readDocuments(lines: readonly string[]): YamlNode[] | undefined 
     const inScalar = last.node.kind !== "document" && last.node.kind !== "stray" &&
       indent > last.indent && last.node.value !== "" &&
       !NO_SCALAR.test(last.node.value.slice(0, 200));
-    if (inScalar) last.node.value += `\n${text}`;
+    if (inScalar) last.node.value += `\n${lines[at].slice(Math.min(indent, last.indent + STEP))}`;
     else if (text[0] === "#") {
       comments.push(nodeAt(at, "comment", "", text));
       continue;

@@ -7,7 +7,7 @@ import { queryWords, troubleIn } from "../signals.ts";
 import { differences, flowOf } from "./differences.ts";
 import { memberOf, nameOf, type YamlNode } from "./tree.ts";
 
-/** A record, told as changes to one that is shown whole. */
+/** A record, told as changes to an earlier one. */
 interface Likeness {
   model: string;
   changes: string;
@@ -16,9 +16,11 @@ interface Likeness {
 /** Up to this many records, every difference stays. In a longer run the selector chooses. */
 const MAX_TOLD = 60;
 /** A record is compared with this many recent models, which keeps the work linear. */
-const MAX_MODELS = 8;
+const MAX_MODELS = 12;
 /** Changes longer than this share of a record are harder to read than the record. */
 const MAX_CHANGED_SHARE = 0.75;
+/** A record with changes this long is of a new sort, which later ones may be more like. */
+const MODEL_CHARS = 200;
 /** A comment or description keeps this many lines, which say what it is about. */
 const LEAD_LINES = 2;
 const CAUTION = /\b(?:TODO|FIXME|XXX|HACK|NOTE|IMPORTANT)\b|deprecat|do not|never|must|insecure/i;
@@ -42,11 +44,19 @@ export class YamlCuts {
     const records = nodes.filter(({ children }) => children.length > 0);
     const untold = records.length > MAX_TOLD ? this.#leaveOutUsual(nodes, records) : undefined;
     const models = new Map<string, YamlNode>();
+    const told = new Set<YamlNode>();
+    const remember = (record: YamlNode) => {
+      // Of two models with one label, a reader would take the nearer.
+      models.delete(labelOf(record));
+      models.set(labelOf(record), record);
+      if (models.size > MAX_MODELS) models.delete(models.keys().next().value!);
+    };
     let previous: { model: string; cut: Gap } | undefined;
     for (const record of records) {
       if (untold?.has(record)) continue;
       const like = this.#isAsked(record) ? undefined : likeness(record, models);
       const joins = like && like.model === previous?.model && this.#adjoin(previous.cut, record);
+      if (like) remember(models.get(like.model)!);
       const holds = like ? `like ${like.model} but ${like.changes}` : "";
       if (joins) {
         previous!.cut.to = record.to;
@@ -55,12 +65,15 @@ export class YamlCuts {
         previous = { model: like.model, cut: { from: record.from, to: record.to, holds } };
         this.#cuts.push(previous.cut);
       } else {
-        // Of two models with one label, a reader would take the nearer.
-        const label = labelOf(record);
-        models.delete(label);
-        models.set(label, record);
-        if (models.size > MAX_MODELS) models.delete(models.keys().next().value!);
+        remember(record);
         this.#siblings(record.children);
+        continue;
+      }
+      // A model is at most one step from a record that is shown whole.
+      const isNew = nameOf(record) !== "" && !models.has(labelOf(record));
+      if (isNew && like.changes.length > MODEL_CHARS && !told.has(models.get(like.model)!)) {
+        told.add(record);
+        remember(record);
       }
     }
     this.#remarks(nodes);
@@ -103,7 +116,7 @@ export class YamlCuts {
       const stays = at > last || CAUTION.test(line) || troubleIn(line) ||
         this.#isAsked({ from: at, to: at });
       if (!stays) continue;
-      if (at > from) {
+      if (at > from + 1) {
         this.#cuts.push({ from, to: at - 1, holds: counted(at - from, `${noun} line`) });
       }
       from = at + 1;
