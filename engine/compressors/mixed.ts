@@ -38,8 +38,10 @@ export function mixedOf(registry: () => readonly Compressor[]): Compressor {
     detects(input) {
       const lines = endsOf(input.lines, SAMPLE.lines);
       const pieces = endsOf(piecesOf(lines), SAMPLE.pieces);
-      // Fences make a document, whose blocks are examples.
-      if (pieces.length < 2 || pieces.some(({ form }) => form === "fence")) return false;
+      // Markup or fences make a document, whose commands and outputs are examples.
+      const isDocument = /^\s*<[!?h]/i.test(input.text) ||
+        pieces.some(({ form }) => form === "fence");
+      if (pieces.length < 2 || isDocument) return false;
       const stretches = stretchesOf(lines, pieces);
       if (!stretches.some(({ shape }) => shape)) return false;
       const whole = shapeOf({ ...input, overwritten: false });
@@ -65,6 +67,9 @@ export function mixedOf(registry: () => readonly Compressor[]): Compressor {
 function overreaches(whole: Compressor, stretches: Stretch[]): boolean {
   const own = stretches.filter(({ shape }) => shape === whole);
   const others = stretches.filter(({ shape }) => shape && shape !== whole);
+  // Two commands of one shape are two results, which must not be summed up as one.
+  const echoed = stretches.some(({ form, input }) => form === "divider" && input.text[0] === "$");
+  if (echoed && own.length > 1) return true;
   const shapeless = stretches.filter(({ shape, form, input }) =>
     !shape && !form && formlessLines(input.lines) >= MIN_FOREIGN_LINES
   );

@@ -2,15 +2,14 @@ import assert from "node:assert/strict";
 import { build } from "../../../engine/compressors/build.ts";
 import { writeView } from "../../../engine/compressors/gaps.ts";
 import { readInput } from "../../../engine/compressors/input.ts";
+import { fixture, many } from "./views.ts";
 
 const view = (lines, options = {}) =>
   writeView(build.compress(readInput(lines.join("\n")), options), 1).split("\n");
-const many = (length, make) => Array.from({ length }, (_, n) => make(n));
 const compiling = many(30, (n) => `   Compiling part${n} v1.0.${n}`);
 
 Deno.test("a failed build keeps its errors and its exit, and counts its steps", () => {
-  const path = new URL("../../../fixtures/outputs/build.txt", import.meta.url);
-  const text = Deno.readTextFileSync(path);
+  const text = fixture("build");
   const shown = view([text]).join("\n");
   for (const fact of ["31 × Building", "zmain.c", "5:10 error: ‘missing’ undeclared", "Error 2"]) {
     assert.ok(shown.includes(fact), fact);

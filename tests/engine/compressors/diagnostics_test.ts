@@ -2,9 +2,8 @@ import assert from "node:assert/strict";
 import { diagnostics } from "../../../engine/compressors/diagnostics.ts";
 import { writeView } from "../../../engine/compressors/gaps.ts";
 import { readInput } from "../../../engine/compressors/input.ts";
+import { fixture } from "./views.ts";
 
-const fixture = (name) =>
-  Deno.readTextFileSync(new URL(`../../../fixtures/outputs/${name}.txt`, import.meta.url));
 const view = (text, options = {}) => writeView(diagnostics.compress(readInput(text), options), 1);
 const many = (length, make) => Array.from({ length }, (_, n) => make(n + 1)).join("\n");
 const unused = (n) => `src/a.c:${n}:7: warning: unused variable ‘v${n}’ [-Wunused-variable]`;

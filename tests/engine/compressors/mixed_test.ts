@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { writeView } from "../../../engine/compressors/gaps.ts";
 import { readInput } from "../../../engine/compressors/input.ts";
 import { detect } from "../../../engine/compressors/registry.ts";
+import { fixture, many } from "./views.ts";
 
-const many = (length, make) => Array.from({ length }, (_, n) => make(n));
 const shapeOf = (lines) => detect(readInput(lines.join("\n")))?.name;
 const view = async (lines, options = {}) => {
   const input = readInput(lines.join("\n"));
@@ -15,8 +15,7 @@ const prose = many(12, (n) => `Step ${n} of the release needs a second person to
 const hits = many(60, (n) => `src/orders/cart.ts:${n + 1}:  total += price(${n});`);
 
 Deno.test("each command of a chain is compressed by its own shape", async () => {
-  const path = new URL("../../../fixtures/outputs/mixed.txt", import.meta.url);
-  const lines = Deno.readTextFileSync(path).split("\n");
+  const lines = fixture("mixed").split("\n");
   const shown = await view(lines);
   const commands = (all) => all.filter((line) => line.startsWith("$ "));
   assert.deepEqual(commands(shown.split("\n")), commands(lines));
