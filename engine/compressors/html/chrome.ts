@@ -6,7 +6,7 @@ const CHROME_NAME =
   /(?:^|[^a-z])(?:(?:top|sub|main|site)?(?:nav(?:bar|igation)?|menu)|sidebar|breadcrumbs?|footer|banner|contentinfo|toc)(?![a-z])/i;
 /** A name alone is no proof: chrome is also mostly links. A table of contents is little else. */
 const MIN_LINKED = { named: 0.5, contents: 0.9 };
-/** Fewer characters of links to the same page are a cross-reference. */
+/** A shorter list of links is a byline or a cross-reference. */
 const MIN_CONTENTS_CHARS = 100;
 /** Links that are this share of a page's text are what it is for, as in an index. */
 const MAX_PAGE_SHARE = 0.7;
@@ -19,6 +19,6 @@ export function isChrome(element: Element, page: Element): boolean {
   if (LANDMARKS.has(name)) return true;
   if (!CONTAINERS.has(name)) return false;
   const isContents = name === "ul" && chars >= MIN_CONTENTS_CHARS &&
-    anchored >= chars * MIN_LINKED.contents;
+    (element.inHeader || anchored >= chars * MIN_LINKED.contents);
   return isContents || CHROME_NAME.test(`${attributes.role} ${attributes.id} ${attributes.class}`);
 }

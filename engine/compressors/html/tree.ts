@@ -14,6 +14,8 @@ export interface Element extends Span {
   hasContent: boolean;
   /** Whether it holds a table, a heading or a block of code. */
   hasStructure: boolean;
+  /** Whether it is a header or lies in one. */
+  inHeader: boolean;
 }
 
 /** Elements whose text no reader sees, and what a view calls them. */
@@ -47,6 +49,7 @@ export function parseHtml(text: string, offset: number): Element | undefined {
   const parser: Parser = new Parser({
     onopentag(name, attributes) {
       const child = element(name, attributes, lineAt(parser.startIndex));
+      child.inHeader = name === "header" || open[open.length - 1].inHeader;
       const owner = OWNERS.get(name);
       const parent = owner && open.findLast((each) => each.name === owner || each.name === "table");
       (parent || open[open.length - 1]).children.push(child);
@@ -83,6 +86,7 @@ function element(name: string, attributes: Element["attributes"], line: number):
     anchored: 0,
     hasContent: CONTENT.has(name),
     hasStructure: false,
+    inHeader: false,
   };
 }
 

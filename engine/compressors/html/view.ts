@@ -21,8 +21,11 @@ const MARKS = new Map(Object.entries({
 }));
 /** A link that says no more than this is a heading's permalink. */
 const PERMALINK = /^[#¶§🔗]$/u;
-/** A page with less text is a shell for scripts: an agent that fetched it wants its markup. */
-const MIN_AGENT_CHARS = 200;
+/**
+ * A page with less text is a shell for scripts, and an agent that fetched it wants its markup.
+ * A page with less text besides its menus is there for those.
+ */
+const MIN_TEXT_CHARS = 200;
 
 /** The readable text of the HTML that starts at `offset`, after a note of what is left out. */
 export function pageView(
@@ -31,8 +34,10 @@ export function pageView(
   options: CompressorOptions,
 ): Part[] | undefined {
   const page = parseHtml(text, offset);
-  if (!page || page.chars < (options.forAgent ? MIN_AGENT_CHARS : 1)) return undefined;
-  return new PageWriter(page, options).write();
+  if (!page || page.chars < (options.forAgent ? MIN_TEXT_CHARS : 1)) return undefined;
+  const view = new PageWriter(options, (element) => isChrome(element, page)).write(page);
+  const isBare = view.slice(1).join("").length < MIN_TEXT_CHARS;
+  return isBare ? new PageWriter(options, () => false).write(page) : view;
 }
 
 class PageWriter {
@@ -45,10 +50,13 @@ class PageWriter {
   private lists = 0;
   private inCell = false;
 
-  constructor(private readonly page: Element, private readonly options: CompressorOptions) {}
+  constructor(
+    private readonly options: CompressorOptions,
+    private readonly isMenu: (element: Element) => boolean,
+  ) {}
 
-  write(): Part[] {
-    this.children(this.page);
+  write(page: Element): Part[] {
+    this.children(page);
     this.endLine();
     const counts = tally(this.leftOut).map(([noun, count]) => counted(count, noun));
     return [note(`HTML as text. Left out: ${["markup", ...counts].join(", ")}`), ...this.parts];
@@ -64,7 +72,7 @@ class PageWriter {
 
   private element(element: Element, bullet: string): void {
     const { name, attributes } = element;
-    const unread = UNREAD.get(name) ?? (isChrome(element, this.page) ? "menu" : undefined);
+    const unread = UNREAD.get(name) ?? (this.isMenu(element) ? "menu" : undefined);
     if (unread) this.leftOut.push(unread);
     else if (name === "a") this.link(element);
     else if (name === "img") this.line += attributes.alt ? ` ${attributes.alt} ` : "";
@@ -163,5 +171,11 @@ function verbatim(node: Element | string): string {
   if (typeof node === "string") return node;
   if (node.name === "br") return "\n";
   const text = UNREAD.has(node.name) ? "" : node.children.map(verbatim).join("");
+  if (/^\s*\d+\s*$/.test(text) && isLineNumber(node)) return `${text.trim()} `;
   return node.name === "div" && !text.endsWith("\n") ? `${text}\n` : text;
+}
+
+/** Only a style sheet sets such a number apart from the code after it. */
+function isLineNumber({ attributes }: Element): boolean {
+  return attributes.href?.startsWith("#") || /line-?n/i.test(attributes.class ?? "");
 }

@@ -13,8 +13,8 @@ const FUNCTIONS = [
 ].join(" ").split(" ");
 const DECLARATIONS = [...FUNCTIONS, "class_declaration", "class_definition"];
 const IS_FUNCTION = new Set(FUNCTIONS);
-/** Bodies that no function node has as its `body` field: PowerShell's, CSS's and macros'. */
-const BARE_BODY = /^(?:script_block_body|keyframe_block_list|macro_rule|preproc_function_def)$/;
+/** Bodies that no function node has as its `body` field: animations and macros. */
+const BARE_BODY = /^(?:keyframe_block_list|macro_rule|preproc_function_def)$/;
 const LITERAL = new RegExp(
   "^(?:array|list|tuple|set|dictionary|hash|object|literal_value|initializer_list|heredoc_body|" +
     "(?:array|array_creation|initializer)_expression|array_initializer|" +
@@ -69,6 +69,7 @@ class Marker {
     const body = IS_FUNCTION.has(type) ? node.childForFieldName("body") : null;
     if (body && !this.isType(node, body)) this.body(node, body);
     else if (type === "rule_set") this.mark(node.lastChild!.startPosition.row + 1, to, "body");
+    else if (type === "script_block_body") this.body(node, node);
     else if (BARE_BODY.test(type)) this.mark(from + 1, to, "body");
     else if (isDocstring(node, type)) this.comment(from, to, true);
     else if (this.isData(node, type, to - from)) {

@@ -74,7 +74,7 @@ const BLOCK_CLOSERS: Record<string, string> = { "/*": "*/", "<#": "#>", "=begin"
 /** A first line that only a source file has. */
 const OPENING = /^(?:#! ?\/|package [\w.]+;?$|#include [<"]|from [\w.]+ import \S)/;
 const CODE_LIKE =
-  /[;{}()[\],:\\]$| [-+|:]?= |\w[(=]| \$\w|^\s*(?:return|else|break|pass|raise|@\w+)\b|[;,{] +(?:#|\/[/*])/;
+  /[;{}()[\],:\\]$| [-+|:]?= |\w[(=]| \$\w|^#|^\s*(?:return|else|break|pass|raise|@\w+)\b|[;,{] +(?:#|\/[/*])/;
 /** Output that quotes code: diffs, Markdown, search hits, diagnostics, traces and numbered lines. */
 const QUOTING = new RegExp(
   String.raw`^(?:diff --git |@@ -\d|${"```"}|Traceback \(|[\w./@-]+\.\w+[:(-]\d+[:,-]|\d+[:-]\s|` +

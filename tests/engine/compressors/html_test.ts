@@ -57,6 +57,8 @@ Deno.test("a long table keeps its odd row, and its gaps give true lines", async 
 Deno.test("a page that is an index keeps its links", async () => {
   const links = many(30, (n) => `<li><a href="#part${n}">Part ${n}</a>`).join("");
   assert.match(await view(`<html><nav><ul>${links}</ul></nav>`), /- Part 29/);
+  const halves = `<html>${`<nav>${links}</nav>`.repeat(2)}`;
+  assert.match(await view(halves), /- Part 29/);
 });
 
 Deno.test("a real page is recognised after HTTP headers too, and Markdown or XML is not", async () => {
