@@ -14,6 +14,8 @@ export interface YamlNode extends Span {
 const MAX_DEPTH = 64;
 /** The usual step of indentation. */
 const STEP = 2;
+/** Anchors and tags are shorter than this. */
+const MAX_PROPERTY_CHARS = 200;
 const KEY = /^("[^"]{0,200}"|'[^']{0,200}'|[^\s"'[{#]\S{0,200}?):(?: +|$)/;
 const DASH = /^-(?: +|$)/;
 /** An anchor, a tag or a comment, after which a map or a list may still follow. */
@@ -25,7 +27,7 @@ const NO_SCALAR = /^(?:[&!]\S*)?(?: *#.*)?$/;
  */
 export function readDocuments(lines: readonly string[]): YamlNode[] | undefined {
   const documents: YamlNode[] = [];
-  let open: { node: YamlNode; indent: number }[] = [];
+  let open: { node: YamlNode; indent: number; isScalar?: boolean }[] = [];
   let comments: YamlNode[] = [];
   const settleComments = (parent: YamlNode) => {
     for (const comment of comments) parent.children.push(comment);
@@ -55,11 +57,12 @@ export function readDocuments(lines: readonly string[]): YamlNode[] | undefined 
       if (starts) continue;
     }
     const last = open[open.length - 1];
-    const inScalar = last.node.kind !== "document" && last.node.kind !== "stray" &&
-      indent > last.indent && last.node.value !== "" &&
-      !NO_SCALAR.test(last.node.value.slice(0, 200));
-    if (inScalar) last.node.value += `\n${lines[at].slice(Math.min(indent, last.indent + STEP))}`;
-    else if (text[0] === "#") {
+    // Decided once, since reading a value that grows line by line would copy it each time.
+    last.isScalar ??= (last.node.kind === "member" || last.node.kind === "item") &&
+      !NO_SCALAR.test(last.node.value.slice(0, MAX_PROPERTY_CHARS));
+    if (last.isScalar && indent > last.indent) {
+      last.node.value += `\n${lines[at].slice(Math.min(indent, last.indent + STEP))}`;
+    } else if (text[0] === "#") {
       comments.push(nodeAt(at, "comment", "", text));
       continue;
     } else {
