@@ -1,13 +1,16 @@
 import { stripVTControlCharacters } from "node:util";
 import { safeCut } from "../text.ts";
 import { estimateTokens } from "../tokens.ts";
+import { headingsOf, neighboursOf, recordOf } from "./surroundings.ts";
 
 /** Longer lines, such as minified JSON, are searched and shown in pieces of about this length. */
 const PIECE_CHARACTERS = 400;
 /** Context is added only while the answer is this small: it helps a few matches, not many. */
 const CONTEXT_TOKENS = 380;
-/** Far enough around a match to cover a pretty-printed record. */
-const CONTEXT_LINES = 12;
+/** How much of an answer the best matches may fill, and then their records, before other matches. */
+const SHARES = { best: 0.4, records: 0.85 };
+/** Digests and random ids split into more tokens than the estimate, made for words, expects. */
+const RANDOM = { pattern: /[A-Za-z\d+/]{24,}/g, extraPerCharacter: 0.12 };
 /** Words of a query past this many are ignored, which keeps the search linear. */
 const MAX_WORDS = 32;
 
@@ -24,26 +27,43 @@ export function search(lines: string[], first: number, query: string, tokens: nu
     return `No line matches. Try other words, or lines ${first}-${first + lines.length - 1}.\n`;
   }
   const show = (i: number): string => `${pieces[i].line}: ${pieces[i].text}\n`;
+  const texts = pieces.map(({ text }) => text);
   const shown = new Set<number>();
+  const placed = new Set<number>();
   let spent = 0;
   const add = (i: number, limit: number): boolean => {
     if (shown.has(i) || !pieces[i]) return true;
-    const cost = estimateTokens(show(i));
+    const cost = costOf(show(i));
     if (shown.size && spent + cost > limit) return false;
     shown.add(i);
     spent += cost;
     return true;
   };
-  const stop = matches.findIndex((i) => !add(i, tokens));
-  const best = stop < 0 ? matches : matches.slice(0, stop);
-  for (let distance = 1, fits = true; fits && distance <= CONTEXT_LINES; distance++) {
-    fits = best.every((i) =>
-      add(i + distance, CONTEXT_TOKENS) && add(i - distance, CONTEXT_TOKENS)
-    );
-  }
+  const addMatches = (limit: number): number[] => {
+    const stop = matches.findIndex((i) => {
+      if (placed.has(i)) return false;
+      if (!add(i, limit)) return true;
+      placed.add(i);
+      for (const heading of headingsOf(texts, i)) add(heading, tokens);
+    });
+    return stop < 0 ? matches : matches.slice(0, stop);
+  };
+  const addInTurn = (lists: number[][], limit: number): void => {
+    for (let turn = 0; lists.length > 0; turn++) {
+      lists = lists.filter((list) => turn < list.length && add(list[turn], limit));
+    }
+  };
+  const best = addMatches(tokens * SHARES.best);
+  addInTurn(best.map((i) => recordOf(texts, i)), tokens * SHARES.records);
+  addInTurn(addMatches(tokens).map(neighboursOf), Math.min(tokens, CONTEXT_TOKENS));
   const more = matches.filter((i) => !shown.has(i));
   const note = more.length ? `[${more.length} more matches; add words, or give lines]\n` : "";
   return [...shown].sort((a, b) => a - b).map(show).join("") + note;
+}
+
+function costOf(text: string): number {
+  const random = text.match(RANDOM.pattern)?.join("").length ?? 0;
+  return estimateTokens(text) + random * RANDOM.extraPerCharacter;
 }
 
 function piecesOf(text: string, line: number): Piece[] {

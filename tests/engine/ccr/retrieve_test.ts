@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
+import { countTokens } from "../../../engine/tokens.ts";
 import { Engine, NotFound } from "../../../mod.ts";
 import { ODD_LINE, serviceLog } from "../../support/samples.ts";
 
@@ -52,5 +54,38 @@ Deno.test("an unknown or partial handle is NotFound, never a guess", async () =>
   const [engine, handle] = await stored("text");
   for (const wrong of [handle.slice(0, -1), `${handle}0`, `ccr_${"0".repeat(32)}`, ""]) {
     await assert.rejects(engine.retrieve(wrong), NotFound);
+  }
+});
+
+const many = (length, make) => Array.from({ length }, (_, n) => make(n));
+
+Deno.test("a match comes with its record's other values, however far they stand", async () => {
+  const record = (n) => ({ name: `probe-${n}`, samples: many(40, (i) => i), serial: `sn-${n}` });
+  const [engine, handle] = await stored(JSON.stringify(many(50, record), null, 2));
+  assert.match(await engine.retrieve(handle, { query: "sn-31" }), /"name": "probe-31"/);
+});
+
+Deno.test("a match comes with the file, commit, title or table header it stands under", async () => {
+  for (
+    const [heading, line] of [
+      ["src/deep/orders.ts", (n) => `${n}:call(item${n})`],
+      ["./lib/util:", (n) => `-rw-r--r-- 1 dev dev 10 item${n}`],
+      ["diff --git a/x.js b/x.js", (n) => `+call(item${n})`],
+      ["commit 1a2b3c4d", (n) => `    item${n}`],
+      ["## Limits", (n) => `Words about item${n}.`],
+      ["| name | size |\n|---|---|", (n) => `| item${n} | 3 |`],
+    ]
+  ) {
+    const [engine, handle] = await stored([heading, ...many(300, line)].join("\n"));
+    const answer = await engine.retrieve(handle, { query: "item250" });
+    assert.ok(answer.startsWith(`1: ${heading.split("\n")[0]}\n`), answer);
+  }
+});
+
+Deno.test("an answer stays under 500 real tokens, even among digests", async () => {
+  for (const encoding of ["hex", "base64"]) {
+    const digest = (n) => createHash("sha512").update(`${n}`).digest(encoding);
+    const [engine, handle] = await stored(many(200, (n) => `sum ${digest(n)}`).join("\n"));
+    assert.ok(await countTokens(await engine.retrieve(handle, { query: "sum" })) < 500);
   }
 });
