@@ -3,13 +3,21 @@ import { hasMarker, markerFor } from "./ccr/marker.ts";
 import type { StoredView } from "./ccr/store.ts";
 import type { Compressor, CompressorOptions } from "./compressors/compressor.ts";
 import { groupUnderPaths } from "./compressors/paths.ts";
+import { mergeEqualHits } from "./compressors/paths/merge.ts";
+import { factorPrefixes, factorRoots } from "./compressors/prefixes.ts";
 import { COMPRESSORS } from "./compressors/registry.ts";
 import { thinNumbers } from "./history/numbering.ts";
-import { withPointers } from "./history/pointers.ts";
+import { type Content, withPointers } from "./history/pointers.ts";
 import type { Seen } from "./history/seen.ts";
 import type { Result } from "./results/call.ts";
-import { type Classified, classify, isBinary, type LeaveReason } from "./results/classify.ts";
-import { parseLines } from "./results/lines.ts";
+import {
+  type Classified,
+  classify,
+  isBinary,
+  type Kind,
+  type LeaveReason,
+} from "./results/classify.ts";
+import { type Line, parseLines } from "./results/lines.ts";
 import { withoutBoilerplate } from "./results/wrapper.ts";
 import { shapeBody, type Shaped, shapeText } from "./shape.ts";
 import { estimateTokens } from "./tokens.ts";
@@ -50,6 +58,15 @@ const MIN_SAVED_TOKENS = 6;
 /** A shorter result cannot save that much. */
 const MIN_CHARACTERS = 60;
 
+const CONTENT: Record<Kind, Content> = {
+  read: "read",
+  file: "file",
+  search: "file",
+  log: "output",
+  filtered: "output",
+  output: "output",
+};
+
 /** The view of a call's result. The gateway, hooks and replay all decide here. */
 export async function draftResult(
   result: Result,
@@ -59,36 +76,29 @@ export async function draftResult(
   if (result.text.length < MIN_CHARACTERS) return "small";
   const classified = classify(result, rules.exclude);
   if (classified.allowance === "leave") return classified.reason;
-  const { kind, body, tail } = classified;
-  const head = withoutBoilerplate(classified.head);
+  const { call } = result, { kind, body, tail } = classified;
   const shaped = await shape(classified, rules, compressors);
-  const base = typeof shaped === "string" ? { text: body, type: "layout", lossy: false } : shaped;
-  const raws = base.text.split("\n");
-  const groups = typeof shaped === "string" && kind !== "read" && kind !== "file" && kind !== "log";
-
-  const { call } = result;
-  const lines = parseLines(groups ? groupUnderPaths(raws) : raws, call);
-  const content = kind === "read"
-    ? "read"
-    : kind === "file" || kind === "search"
-    ? "file"
-    : "output";
+  const lines = parseLines(laidOut(shaped, kind, body), call);
+  const content = CONTENT[kind];
   const pointed = seen && rules.canRetrieve ? withPointers(lines, seen, content) : lines;
+
+  const head = withoutBoilerplate(classified.head);
   const handle = handleOf(result.text);
   const tokens = estimateTokens(result.text);
+  const { type = "layout", lossy: isElided = false } = typeof shaped === "string" ? {} : shaped;
+  const viewOf = (shown: readonly Line[], lossy: boolean): StoredView => {
+    const thins = rules.sparseNumbers && call && content !== "output";
+    const rows = thins ? thinNumbers(shown, call) : shown.map(({ raw }) => raw);
+    const text = head + rows.join("\n") + (lossy ? `\n${markerFor(handle)}` : "") + tail;
+    const saved = text === result.text ? 0 : tokens - estimateTokens(text);
+    return { text, handle, type: lossy === isElided ? type : "pointers", lossy, saved };
+  };
+  const plain = viewOf(lines, isElided);
   // Pointers must also pay for the marker that they bring.
-  const [best] = [...new Set([lines, pointed.length < lines.length ? pointed : lines])].map(
-    (shown) => {
-      const thins = rules.sparseNumbers && call && content !== "output";
-      const text = (thins ? thinNumbers(shown, call) : shown.map(({ raw }) => raw)).join("\n");
-      const lossy = base.lossy || shown !== lines;
-      const view = head + text + (lossy ? `\n${markerFor(handle)}` : "") + tail;
-      const type = shown === lines || base.lossy ? base.type : "pointers";
-      return { text: view, handle, type, lossy, saved: tokens - estimateTokens(view) };
-    },
-  ).sort((a, b) => b.saved - a.saved);
+  const other = pointed.some((line, i) => line !== lines[i]) ? viewOf(pointed, true) : plain;
+  const best = other.saved > plain.saved ? other : plain;
   if (best.saved >= MIN_SAVED_TOKENS) return best;
-  return typeof shaped === "string" ? shaped : "no-saving";
+  return typeof shaped !== "string" ? "no-saving" : shaped === "quotable" ? "protected" : shaped;
 }
 
 /** The view of a text that has no call, so that anything may be elided. */
@@ -110,7 +120,7 @@ async function shape(
   { allowance, kind, head, body }: Exclude<Classified, { allowance: "leave" }>,
   { canRetrieve, toon }: Rules,
   compressors: readonly Compressor[],
-): Promise<Shaped | Reason> {
+): Promise<Shaped | Reason | "quotable"> {
   if (kind === "read" || kind === "file") return "protected";
   // An edit must match these bytes, and compressors see text without them.
   if (kind === "search" && /[\r\ufeff]/.test(body)) return "protected";
@@ -125,4 +135,15 @@ async function shape(
     firstLine: head.split("\n").length,
   }, compressors);
   return shaped === "no-saving" ? barred ?? shaped : shaped;
+}
+
+/** The body's lines, with what many of them repeat stated once. A file's own text stays exact. */
+function laidOut(shaped: Shaped | Reason | "quotable", kind: Kind, body: string): string[] {
+  const isShaped = typeof shaped !== "string";
+  const lines = (isShaped ? shaped.text : body).split("\n");
+  if (kind === "read" || kind === "file" || (kind === "log" && !isShaped)) return lines;
+  const grouped = isShaped ? lines : groupUnderPaths(lines);
+  if (kind === "search") return mergeEqualHits(grouped);
+  if (shaped === "quotable" || (isShaped && shaped.quotable)) return grouped;
+  return factorRoots(factorPrefixes(grouped).join("\n")).split("\n");
 }

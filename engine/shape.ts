@@ -12,6 +12,8 @@ export interface Shaped {
   type: string;
   /** Whether it leaves something out. */
   lossy: boolean;
+  /** Whether its lines may be quoted, and so must stay as they now are. */
+  quotable?: boolean;
 }
 
 /** How far the compressors may go with the body of an agent's result. */
@@ -26,7 +28,7 @@ export interface Latitude {
 
 /** Margins that cover the estimate's error. Leaving things out must also pay for its risk. */
 const MARGINS = {
-  tighten: { share: 0.03, tokens: 8 },
+  tighten: { share: 0.01, tokens: 8 },
   /** The tokens pay for the marker too. */
   explicit: { share: 0.08, tokens: 48 },
   elide: { share: 0.2, tokens: 230 },
@@ -43,7 +45,7 @@ export async function shapeBody(
   body: string,
   { mayElide, isFile, mayUseToon, firstLine }: Latitude,
   compressors: readonly Compressor[],
-): Promise<Shaped | "protected" | "no-saving"> {
+): Promise<Shaped | "quotable" | "no-saving"> {
   const input = readInput(body);
   const tokens = estimateTokens(body);
   for (const compressor of candidatesFor(input, compressors)) {
@@ -59,8 +61,8 @@ export async function shapeBody(
     }
     const [best] = layouts.filter(({ text }) => text && pays(text, tokens, "tighten"))
       .sort((a, b) => estimateTokens(a.text!) - estimateTokens(b.text!));
-    if (best) return { ...best, text: best.text!, lossy: false };
-    if (quotable) return "protected";
+    if (best) return { ...best, text: best.text!, lossy: false, quotable };
+    if (quotable) return "quotable";
   }
   return "no-saving";
 }

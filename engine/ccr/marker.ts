@@ -7,7 +7,7 @@ const MARKER = /\[caveman: [^\n\]]{0,200}ccr_[0-9a-f]{32}/;
 
 /** The last line of a view that leaves something out. */
 export function markerFor(handle: Handle): string {
-  return `[caveman: shortened; original via ${RETRIEVE_TOOL} ${handle}]`;
+  return `[caveman: retrieve ${handle}]`;
 }
 
 /** Whether `text` is, or contains, a view or a page of an original. */

@@ -2,7 +2,7 @@ import { clipped } from "../compressors/signals.ts";
 import { type Call, commandOf, pathOf } from "../results/call.ts";
 
 /** Enough of a command to recognise it. Calls that agree this far are told apart by their order. */
-const COMMAND_CHARACTERS = 60;
+const COMMAND_CHARACTERS = 48;
 
 /** What a call is about: a path, or the start of its command or of its first argument. */
 function subjectOf(call: Call): { subject: string; isPath: boolean } {
@@ -12,7 +12,8 @@ function subjectOf(call: Call): { subject: string; isPath: boolean } {
   const path = "pattern" in call.input ? undefined : pathOf(call) ?? patched;
   if (path !== undefined && !/[\n\]]/.test(path)) return { subject: path, isPath: true };
   const words = command ?? call.input.pattern ?? texts[0] ?? "";
-  const start = String(words).slice(0, 4 * COMMAND_CHARACTERS).replace(/\s+/g, " ").trim();
+  const start = String(words).slice(0, 8 * COMMAND_CHARACTERS).replace(/\s+/g, " ").trim()
+    .replace(/(?<= )[\w./@~-]+\/(?=[\w.-]+\.\w)/g, "…");
   return { subject: clipped(start, COMMAND_CHARACTERS), isPath: false };
 }
 
@@ -28,14 +29,17 @@ export class CallNames {
   /** Counts a call. The result names it among all the calls that have been counted by then. */
   add(call: Call): () => string {
     const { subject, isPath } = subjectOf(call);
-    const key = `${call.name} ${subject}`;
+    const isCommand = !isPath && commandOf(call) !== undefined;
+    const key = `${isCommand ? "" : call.name} ${subject}`;
     const ordinal = (this.#counts.get(key) ?? 0) + 1;
     this.#counts.set(key, ordinal);
     const base = subject.split(/[\\/]/).at(-1)!;
     if (isPath) this.#paths.set(base, (this.#paths.get(base) ?? new Set()).add(subject));
     return () => {
       const what = isPath ? shortest(subject, this.#paths.get(base)!) : subject && `\`${subject}\``;
-      return [call.name, what, this.#counts.get(key)! > 1 && `#${ordinal}`].filter(Boolean).join(
+      return [isCommand ? "" : call.name, what, this.#counts.get(key)! > 1 && `#${ordinal}`].filter(
+        Boolean,
+      ).join(
         " ",
       );
     };

@@ -2,7 +2,7 @@ import type { Call } from "../results/call.ts";
 import { follows, type Line, numberingOf, parseLines } from "../results/lines.ts";
 
 /** A reader never has to count more than two lines from a number. */
-const EVERY = 5;
+const EVERY = 10;
 
 /**
  * Numbers a read on every fifth line and at each end of a run, and leaves the other lines bare, as

@@ -60,7 +60,10 @@ export class Past {
     const isFailedEdit = edits && (isError || NOT_APPLIED.test(firstLinesOf(text)));
     this.#current = { result, turn, part, name, isWanted, isFailedEdit };
     if (edits) this.#gaps.clear();
-    if (isFailedEdit) { for (const file of editedFiles(call)) this.#misquoted.add(file); }
+    if (isFailedEdit) {
+      const files = editedFiles(call), blamed = files.filter((file) => text.includes(file));
+      for (const file of blamed.length ? blamed : files) this.#misquoted.add(file);
+    }
     if (isError || isFailedEdit) return isWanted;
     const texts = Object.entries(call.input).filter(([, value]) => isIndexable(value));
     for (const [key, value] of texts) {

@@ -1,58 +1,79 @@
-import { note } from "../compressors/gaps.ts";
+import { counted, note } from "../compressors/gaps.ts";
 import { troubleIn } from "../compressors/signals.ts";
 import { follows, type Line } from "../results/lines.ts";
 import { estimateTokens } from "../tokens.ts";
-import type { Match, Seen } from "./seen.ts";
+import { Seen, withPrefixes } from "./seen.ts";
 
-/** A pointer makes the reader look elsewhere, so it must save this much and stand for this much. */
-const MIN_SAVED_TOKENS = 20, MIN_LINES = 3;
+/** What the lines are: one file, text that may have a file's lines, or a program's output. */
+export type Content = "read" | "file" | "output";
+
+/** A pointer, and the indexes of the two anchors between which it stands. */
+interface Pointer {
+  first: number;
+  last: number;
+  text: string;
+}
+
+/** A pointer makes the reader look elsewhere, so it must save a good deal more than it costs. */
+const MIN_SAVED_TOKENS = 12;
+/** Two anchors, and something between them. */
+const MIN_RUN = 3;
 /** An anchor is a line that a reader can recognise: it has a word. */
 const MEANINGFUL = /[\p{L}\p{N}]{3}/u;
 /** How many lines further an anchor is looked for, when the first is ambiguous. */
 const MAX_SLIDE = 8;
 /** How failing tests, compilers and crashes start their lines. Source code rarely has these. */
 const FAILURE =
-  /^\W{0,8}(FAIL(ED|URE)?|ERROR|not ok|panic:|fatal:|Traceback|[✗✕✖×●]|\(fail\)|E {3}|[\w.]*(Error|Exception): )|\b[Ee]rror( \w+\d+|\[\w+\])?: |\sFAILED\b/;
+  /^\W{0,8}(FAIL(ED|URE)?|ERROR|not ok|panic:|fatal:|Traceback|[✗✕✖×●]|\(fail\)|E {3}|[\w.]{0,80}(Error|Exception): )|\b[Ee]rror( \w+\d+|\[\w+\])?: |\sFAILED\b/;
 /** What a failure says about itself follows it: values, a diff, the first frames. */
 const FAILURE_LINES = 12;
 
-/** Replaces each run of lines that the model has seen with a pointer, between its two anchors. */
-export function withPointers(
-  lines: readonly Line[],
-  seen: Seen,
-  content: "read" | "file" | "output",
-): Line[] {
-  const longest = seen.matcher(lines);
-  const ends = runEnds(lines, content);
+/** Replaces each run that the model has seen, earlier or above, with a pointer between anchors. */
+export function withPointers(lines: readonly Line[], seen: Seen, content: Content): Line[] {
+  const stays = failuresIn(lines, content);
+  const forms = [...new Set([lines, withPrefixes(lines)])]
+    .map((form) => ({ form, ends: runEnds(form, stays), above: new Seen() }))
+    .map((each) => ({ ...each, source: each.above.open(() => "this result, above") }));
   const view: Line[] = [];
+  const show = (index: number): void => {
+    view.push(lines[index]);
+    for (const { form, above, source } of forms) above.push(form[index], source);
+  };
   for (let from = 0; from < lines.length;) {
-    const match = MEANINGFUL.test(lines[from].text) ? longest(from, ends[from]) : undefined;
-    const run = match && match.length >= MIN_LINES + 2 && anchored(lines, from, match, seen);
-    const pointer = run &&
-      pointerTo(lines.slice(run.from + 1, run.from + run.length - 1), run, seen);
-    if (!pointer) {
-      view.push(lines[from++]);
-      continue;
+    let best: Pointer | undefined;
+    for (const { form, ends, above } of MEANINGFUL.test(lines[from].text) ? forms : []) {
+      for (const index of [seen, above]) {
+        const pointer = pointerAt(form, from, ends[from], index);
+        if (pointer && (!best || pointer.last - pointer.first > best.last - best.first)) {
+          best = pointer;
+        }
+      }
     }
-    while (from <= run.from) view.push(lines[from++]);
-    view.push({ raw: pointer, text: pointer, mark: "" });
-    from = run.from + run.length - 1;
-    view.push(lines[from++]);
+    if (best) {
+      while (from <= best.first) show(from++);
+      view.push({ raw: best.text, text: best.text, mark: "" });
+      for (const { above, source } of forms) above.push(undefined, source);
+      from = best.last;
+    }
+    show(from++);
   }
   return view;
 }
 
-/** For each line, the index at which a run that starts there must end. Failures are in none. */
-function runEnds(lines: readonly Line[], content: "read" | "file" | "output"): number[] {
+/** Which lines report a failure, and so stay in place even if they have been seen. */
+function failuresIn(lines: readonly Line[], content: Content): boolean[] {
   let lastFailure = -Infinity;
-  const stays = lines.map(({ text, mark }, i) => {
+  return lines.map(({ text, mark }, i) => {
     // A line under a number or a sign is a file's own.
     if (content === "read" || (content === "file" && mark)) return false;
     if (FAILURE.test(text)) lastFailure = i;
-    return content === "file"
-      ? lastFailure === i
-      : i - lastFailure <= FAILURE_LINES || Boolean(troubleIn(text));
+    if (content === "file") return lastFailure === i;
+    return i - lastFailure <= FAILURE_LINES || troubleIn(text) !== undefined;
   });
+}
+
+/** For each line, the index before which a run that starts there must end. */
+function runEnds(lines: readonly Line[], stays: readonly boolean[]): number[] {
   const ends = new Array<number>(lines.length);
   for (let i = lines.length - 1; i >= 0; i--) {
     ends[i] = stays[i] ? i : follows(lines[i], lines[i + 1]) ? ends[i + 1] : i + 1;
@@ -60,32 +81,31 @@ function runEnds(lines: readonly Line[], content: "read" | "file" | "output"): n
   return ends;
 }
 
-/** The match, narrowed so that both ends are meaningful and it is clear which lines they are. */
-function anchored(
+/** The pointer for the longest seen run from here, narrowed to anchors that leave no doubt. */
+function pointerAt(
   lines: readonly Line[],
   from: number,
-  { at, length }: Match,
+  to: number,
   seen: Seen,
-): Match & { from: number } | undefined {
-  while (!MEANINGFUL.test(lines[from + length - 1].text)) length--;
-  for (let slide = 0; slide <= MAX_SLIDE && length - slide >= MIN_LINES + 2; slide++) {
-    const run = { from: from + slide, at: at + slide, length: length - slide };
-    if (MEANINGFUL.test(lines[run.from].text) && (seen.rangeOf(run) || seen.isUnique(run.at))) {
-      return run;
+): Pointer | undefined {
+  const { at, length } = seen.longest(lines, from, to);
+  let last = from + length - 1;
+  while (last > from && !MEANINGFUL.test(lines[last].text)) last--;
+  for (let first = from; first <= from + MAX_SLIDE && last - first + 1 >= MIN_RUN; first++) {
+    const run = { at: at + first - from, length: last - first + 1 };
+    const there = seen.numberOf(run);
+    if (!MEANINGFUL.test(lines[first].text) || (there === undefined && !seen.isUnique(run.at))) {
+      continue;
     }
+    const hidden = lines.slice(first + 1, last);
+    const range = (anchor: number): string => `${anchor + 1}-${anchor + hidden.length}`;
+    const { number } = lines[first];
+    const here = number === undefined ? counted(hidden.length, "line") : range(number);
+    const text = note(
+      `${here} same as ${there === undefined ? "" : `${range(there)} `}in ${seen.nameAt(run.at)}`,
+    );
+    const saved = estimateTokens(hidden.map((line) => line.text).join("\n")) - estimateTokens(text);
+    return saved >= MIN_SAVED_TOKENS ? { first, last, text } : undefined;
   }
   return undefined;
-}
-
-/** `[13-47 same as 11-45 in Read auth.go #2]`, if that saves enough. */
-function pointerTo(hidden: readonly Line[], run: Match, seen: Seen): string | undefined {
-  const [{ number }] = hidden;
-  const here = number === undefined
-    ? `${hidden.length} lines`
-    : `${number}-${number + hidden.length - 1}`;
-  const range = seen.rangeOf(run);
-  const there = range ? `${range[0] + 1}-${range[1] - 1} ` : "";
-  const pointer = note(`${here} same as ${there}in ${seen.sourceAt(run.at).name()}`);
-  const saved = estimateTokens(hidden.map(({ text }) => text).join("\n")) - estimateTokens(pointer);
-  return saved >= MIN_SAVED_TOKENS ? pointer : undefined;
 }

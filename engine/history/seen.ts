@@ -1,7 +1,7 @@
 import type { Line } from "../results/lines.ts";
 
 /** One text in the request: the output of a call, or one of its arguments. */
-export interface Source {
+interface Source {
   /** What to call it, given the calls so far. */
   name(): string;
   /** Its first position, and the one after its last. */
@@ -15,15 +15,15 @@ export interface Match {
   length: number;
 }
 
-/** Earlier places tried for one line, the latest first. Lines with more than this are boilerplate. */
-const MAX_CANDIDATES = 24;
+/** Earlier places tried for one line, the latest first. A line with more is boilerplate. */
+const MAX_CANDIDATES = 32;
 /** Never equal to a line: it ends each source, and stands for each of our own notes. */
 const BREAK = -1;
 /** Under a diff's or a hit's prefix a blank line is not blank, so no plain line matches it. */
 const BLANK = 0, PREFIXED_BLANK = 1;
-const NOTE = /^\[(lines? \d|\d+(-\d+| lines) |caveman: )/;
+const NOTE = /^\[(lines? \d|\d+(-\d+| lines?) |caveman: )/;
 
-/** The lines that the model can see verbatim, indexed so that a run of them is found quickly. */
+/** Lines that the model can see verbatim, indexed so that a run of them is found quickly. */
 export class Seen {
   readonly #ids = new Map<string, number>();
   /** The latest position of each id. */
@@ -34,65 +34,73 @@ export class Seen {
   readonly #numbers: (number | undefined)[] = [];
   readonly #sources: Source[] = [];
 
-  /** Adds a text, as the model sees it. */
+  /** Adds a text, as the model sees it: its lines' own text, and also their prefixed form. */
   add(lines: readonly Line[], name: () => string): void {
-    const source = { name, start: this.#lines.length, end: this.#lines.length + lines.length };
-    for (const line of [...lines, undefined]) {
-      let id = !line || NOTE.test(line.raw) ? BREAK : this.#idOf(line);
-      if (id === undefined) this.#ids.set(line!.text, id = this.#latest.push(BREAK) - 1);
-      this.#previous.push(this.#latest[id] ?? BREAK);
-      if (id > PREFIXED_BLANK) this.#latest[id] = this.#lines.length;
-      this.#lines.push(id);
-      this.#numbers.push(line?.number);
-      this.#sources.push(source);
+    for (const form of new Set([lines, withPrefixes(lines)])) {
+      const source = this.open(name);
+      for (const line of form) this.push(line, source);
     }
   }
 
-  /** A function that finds the longest seen run that starts at `lines[from]` and ends before `to`. */
-  matcher(lines: readonly Line[]): (from: number, to: number) => Match {
-    const ids = lines.map((line) => this.#idOf(line));
-    return (from, to) => {
-      const best = { at: BREAK, length: 0 };
-      let at = this.#latest[ids[from] ?? BLANK];
-      for (
-        let tried = 0;
-        at !== BREAK && tried < MAX_CANDIDATES;
-        tried++, at = this.#previous[at]
-      ) {
-        let length = 1;
-        while (from + length < to && isSame(ids[from + length], this.#lines[at + length])) length++;
-        if (length > best.length) Object.assign(best, { at, length });
+  /** Starts a source, to which `push` adds lines. */
+  open(name: () => string): Source {
+    const start = this.#lines.length + 1;
+    const source = { name, start, end: start };
+    this.push(undefined, source);
+    return source;
+  }
+
+  push(line: Line | undefined, source: Source): void {
+    let id = !line || NOTE.test(line.raw) ? BREAK : this.#idOf(line);
+    if (id === undefined) this.#ids.set(line!.text, id = this.#latest.push(BREAK) - 1);
+    this.#previous.push(id > PREFIXED_BLANK ? this.#latest[id] : BREAK);
+    if (id > PREFIXED_BLANK) this.#latest[id] = this.#lines.length;
+    source.end = this.#lines.push(id);
+    this.#numbers.push(line?.number);
+    this.#sources.push(source);
+  }
+
+  /** The longest seen run that starts at `lines[from]` and ends before `to`. */
+  longest(lines: readonly Line[], from: number, to: number): Match {
+    const best = { at: BREAK, length: 0 };
+    const ids = [this.#idOf(lines[from])];
+    let at = this.#latest[ids[0] ?? BLANK];
+    for (let tried = 0; at !== BREAK && tried < MAX_CANDIDATES; tried++, at = this.#previous[at]) {
+      let length = 1;
+      for (; from + length < to; length++) {
+        const id = ids[length] ??= this.#idOf(lines[from + length]),
+          seen = this.#lines[at + length];
+        if (id === undefined || !(id === seen || (id === PREFIXED_BLANK && seen === BLANK))) break;
       }
-      return best;
-    };
+      if (length > best.length) Object.assign(best, { at, length });
+    }
+    return best;
   }
 
-  sourceAt(at: number): Source {
-    return this.#sources[at];
+  nameAt(at: number): string {
+    return this.#sources[at].name();
   }
 
-  /** The numbers of a run's first and last line, if they are shown and name it alone in its source. */
-  rangeOf({ at, length }: Match): [number, number] | undefined {
+  /** The number of a run's first line, if its lines are numbered and that names it alone. */
+  numberOf({ at, length }: Match): number | undefined {
     const first = this.#numbers[at];
     if (first === undefined || this.#numbers[at + length - 1] !== first + length - 1) {
       return undefined;
     }
-    const isAmbiguous = this.#twinsOf(at).some((twin) => this.#numbers[twin] === first);
-    return isAmbiguous ? undefined : [first, first + length - 1];
+    return this.#hasTwin(at, (twin) => this.#numbers[twin] === first) ? undefined : first;
   }
 
   /** Whether the line at this position stands only once in its source. */
   isUnique(at: number): boolean {
-    return this.#twinsOf(at).length === 0;
+    return !this.#hasTwin(at, () => true);
   }
 
-  #twinsOf(at: number): number[] {
+  #hasTwin(at: number, counts: (twin: number) => boolean): boolean {
     const { start, end } = this.#sources[at];
-    const twins: number[] = [];
     for (let other = this.#latest[this.#lines[at]]; other >= start; other = this.#previous[other]) {
-      if (other < end && other !== at) twins.push(other);
+      if (other < end && other !== at && counts(other)) return true;
     }
-    return twins;
+    return false;
   }
 
   #idOf({ text, mark }: Line): number | undefined {
@@ -101,6 +109,11 @@ export class Seen {
   }
 }
 
-function isSame(id: number | undefined, seen: number): boolean {
-  return id === seen || (id === PREFIXED_BLANK && seen === BLANK);
+/**
+ * Diff lines and search hits with their signs and numbers as part of their text, so that a diff or
+ * a search can match an earlier one. Other lines are returned as they are.
+ */
+export function withPrefixes(lines: readonly Line[]): readonly Line[] {
+  if (!lines.some(({ mark }) => mark === "+" || mark === "-" || mark === ":")) return lines;
+  return lines.map(({ raw }) => ({ raw, text: raw, mark: "" }));
 }

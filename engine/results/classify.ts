@@ -33,7 +33,7 @@ const EDIT_TOOL = /\b(edit|replace|write|patch|create file|insert)\b/;
 /** Tools and commands that wait for something, and so are repeated to see what is new. */
 const POLL = /\b(stdin|output|wait|sleep|watch|poll|status|process|read bash|checks|run view)\b/;
 /** Tools that return a running command's output, whatever their names suggest. */
-const STREAM_TOOL = /\b(stdin|bash|shell|terminal|process)\b/;
+const STREAM_TOOL = /\b(stdin|bash|shell|terminal|process|output)\b/;
 /** Tools that return what a person or another model wrote for this one. */
 const MESSAGE_TOOL = /\b(agents?|task|skill|ask|question|plan|todo\w*|memory)\b/;
 /** Arguments with which a read asks for exact lines. */

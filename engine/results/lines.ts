@@ -14,7 +14,7 @@ export interface Line {
 }
 
 /** A search hit, or a line of context around one. */
-const HIT = /^(?:([^\s:]{1,300}?)([:-])(\d{1,9})\2|(\d{1,9})([:-]))/;
+const HIT = /^(?:([^\s:]{1,300}?)([:-])(\d{1,9})\2|L?(\d{1,9})([:-]))/;
 const HUNK = /^(@@|\*\*\* (Add|Update) File: )/;
 const NUMBERS_LINES = /\b(nl|cat -\w*[nb])\s/;
 const SEARCHES = /\b(e?grep|rg|ag|ack|search)\b|grep/i;

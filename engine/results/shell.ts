@@ -6,10 +6,14 @@ export type Printed = "file" | "search" | "log" | "filtered" | "output";
 
 /** Programs that print files when they start a pipeline, and narrow output when they follow one. */
 const READERS = new Set(
-  `cat tac bat batcat nl less more head tail sed awk gawk cut sort uniq column paste join comm tr
-   fold fmt pr expand rev strings od xxd hexdump base64 dd iconv zcat bzcat xzcat zstdcat gunzip
-   grep egrep fgrep zgrep rg ag ack ast-grep jq yq xq xmllint diff sdiff colordiff difft type
-   get-content gc select-string select-object findstr`.split(/\s+/),
+  `cat tac bat batcat nl head tail sed awk gawk xxd hexdump base64 iconv zcat bzcat xzcat zstdcat
+   gunzip grep egrep fgrep zgrep rg ast-grep jq yq xq xmllint diff sdiff colordiff difft
+   get-content select-string select-object findstr`.split(/\s+/),
+);
+/** The same, but these are also common words, as in `gh pr` or `go fmt`: they count only first. */
+const FIRST_WORD_READERS = new Set(
+  "less more cut sort uniq column paste join comm tr fold fmt pr expand rev strings od dd ag ack type gc"
+    .split(" "),
 );
 
 /** Subcommands and flags that print files, and inline scripts, which may print anything. */
@@ -43,11 +47,15 @@ export function printedBy(command: string): Printed {
   let readsLog = false;
   for (const [, operator, stage] of command.matchAll(/(\|\||&&|[|;&\n()`]|^)([^|;&\n()`]*)/g)) {
     const words = stage.split(/[\s'"{}]+|\\n/).filter(Boolean);
-    const at = words.findIndex((word) => READERS.has(programOf(word)));
+    const at = FIRST_WORD_READERS.has(programOf(words[0] ?? ""))
+      ? 0
+      : words.findIndex((word) => READERS.has(programOf(word)));
     if (at < 0) continue;
-    const files = words.slice(at + 1).filter((word) => !/^\d?>/.test(word));
-    if (operator === "|" && at === 0) printed = "filtered";
-    else if (words[at] === "cat" && files.length && files.every(isLogPath)) readsLog = true;
+    const files = words.slice(at + 1).filter((word) => !/^(\d?>|[-+]|\d+$)/.test(word));
+    const isOfLogs = files.length > 0 && files.every(isLogPath);
+    if ((operator === "|" && at === 0) || (isOfLogs && /^(head|tail)$/.test(words[at]))) {
+      printed = "filtered";
+    } else if (words[at] === "cat" && isOfLogs) readsLog = true;
     else return file;
   }
   return readsLog && printed === "output" ? "log" : printed;

@@ -62,7 +62,8 @@ export function unwrap(original: string): Wrapped {
 
 /** A head without the lines that tell the model nothing. Exit codes and session ids stay. */
 export function withoutBoilerplate(head: string): string {
-  return head.replace(BOILERPLATE_LINE, "").replace(BOILERPLATE_FIELD, "");
+  return head.replace(BOILERPLATE_LINE, "").replace(BOILERPLATE_FIELD, "")
+    .replace(/^Process exited with code/m, "Exit code");
 }
 
 /**
