@@ -42,7 +42,7 @@ export const SETTINGS = {
   sparseNumbers: toggle(
     "think.sparse_numbers",
     "CAVEMAN_SPARSE_NUMBERS",
-    "number a file read on every fifth line only",
+    "number a file read on every tenth line only",
   ),
   budget: {
     key: "store.budget",

@@ -1,5 +1,5 @@
 import { handleOf } from "./ccr/handle.ts";
-import { hasMarker, markerFor } from "./ccr/marker.ts";
+import { hasMarker, marked } from "./ccr/marker.ts";
 import type { StoredView } from "./ccr/store.ts";
 import type { Compressor, CompressorOptions } from "./compressors/compressor.ts";
 import { groupUnderPaths } from "./compressors/paths.ts";
@@ -51,6 +51,8 @@ export interface Rules {
   sparseNumbers: boolean;
 }
 
+type Changeable = Exclude<Classified, { allowance: "leave" }>;
+
 /** Below this, one retrieval would undo the saving. */
 const MIN_ELIDED_TOKENS = 500;
 /** A smaller saving is within the estimate's error. */
@@ -76,9 +78,9 @@ export async function draftResult(
   if (result.text.length < MIN_CHARACTERS) return "small";
   const classified = classify(result, rules.exclude);
   if (classified.allowance === "leave") return classified.reason;
-  const { call } = result, { kind, body, tail } = classified;
+  const { call } = result, { kind, tail } = classified;
   const shaped = await shape(classified, rules, compressors);
-  const lines = parseLines(laidOut(shaped, kind, body), call);
+  const lines = parseLines(laidOut(shaped, classified, rules), call);
   const content = CONTENT[kind];
   const pointed = seen && rules.canRetrieve ? withPointers(lines, seen, content) : lines;
 
@@ -89,7 +91,9 @@ export async function draftResult(
   const viewOf = (shown: readonly Line[], lossy: boolean): StoredView => {
     const thins = rules.sparseNumbers && call && content !== "output";
     const rows = thins ? thinNumbers(shown, call) : shown.map(({ raw }) => raw);
-    const text = head + rows.join("\n") + (lossy ? `\n${markerFor(handle)}` : "") + tail;
+    const text = lossy
+      ? marked(head + rows.join("\n") + tail, handle)
+      : head + rows.join("\n") + tail;
     const saved = text === result.text ? 0 : tokens - estimateTokens(text);
     return { text, handle, type: lossy === isElided ? type : "pointers", lossy, saved };
   };
@@ -112,12 +116,12 @@ export async function draftText(
   const shaped = await shapeText(original, options, compressors);
   if (!shaped) return "no-saving";
   const handle = handleOf(original);
-  return { ...shaped, text: `${shaped.text}\n${markerFor(handle)}\n`, handle, saved: 0 };
+  return { ...shaped, text: `${marked(shaped.text, handle)}\n`, handle, saved: 0 };
 }
 
 /** The body as far as its compressor may take it, or what stood in the way. */
 async function shape(
-  { allowance, kind, head, body }: Exclude<Classified, { allowance: "leave" }>,
+  { allowance, kind, head, body }: Changeable,
   { canRetrieve, toon }: Rules,
   compressors: readonly Compressor[],
 ): Promise<Shaped | Reason | "quotable"> {
@@ -138,12 +142,17 @@ async function shape(
 }
 
 /** The body's lines, with what many of them repeat stated once. A file's own text stays exact. */
-function laidOut(shaped: Shaped | Reason | "quotable", kind: Kind, body: string): string[] {
+function laidOut(
+  shaped: Shaped | Reason | "quotable",
+  { kind, body }: Changeable,
+  { canRetrieve }: Rules,
+): string[] {
   const isShaped = typeof shaped !== "string";
   const lines = (isShaped ? shaped.text : body).split("\n");
   if (kind === "read" || kind === "file" || (kind === "log" && !isShaped)) return lines;
   const grouped = isShaped ? lines : groupUnderPaths(lines);
   if (kind === "search") return mergeEqualHits(grouped);
-  if (shaped === "quotable" || (isShaped && shaped.quotable)) return grouped;
+  // Putting lines together again is work, so a model that cannot retrieve is spared it.
+  if (!canRetrieve || shaped === "quotable" || (isShaped && shaped.quotable)) return grouped;
   return factorRoots(factorPrefixes(grouped).join("\n")).split("\n");
 }

@@ -26,7 +26,7 @@ export interface EngineOptions {
   exclude?: readonly string[];
   /** Whether a conversation's small uniform JSON may be shown as TOON. Defaults to true. */
   toon?: boolean;
-  /** Whether a conversation's reads may be numbered on every fifth line only. Defaults to true. */
+  /** Whether a conversation's reads may be numbered on every tenth line only. Defaults to true. */
   sparseNumbers?: boolean;
   /** The scope in which objects are filed, such as a project's folder. */
   project?: string;
@@ -125,7 +125,7 @@ export class Engine implements AsyncDisposable {
         ? `Nothing is stored under ${parsed}. Check the handle; if it was pruned, run the tool again.`
         : `${
           JSON.stringify(handle.slice(0, 80))
-        } is not a handle. Copy the ccr_… from the view's last line.`,
+        } is not a handle. Copy the ccr_… from the view's [caveman: …] note.`,
     );
   }
 

@@ -5,9 +5,11 @@ export const RETRIEVE_TOOL = "caveman_retrieve";
 
 const MARKER = /\[caveman: [^\n\]]{0,200}ccr_[0-9a-f]{32}/;
 
-/** The last line of a view that leaves something out. */
-export function markerFor(handle: Handle): string {
-  return `[caveman: retrieve ${handle}]`;
+/** A view that leaves something out, with its handle: last, unless the agent's reminder is. */
+export function marked(view: string, handle: Handle): string {
+  const marker = `[caveman: retrieve ${handle}]`;
+  if (view.trimEnd().endsWith("</system-reminder>")) return `${marker}\n${view}`;
+  return `${view}\n${marker}`;
 }
 
 /** Whether `text` is, or contains, a view or a page of an original. */

@@ -64,7 +64,7 @@ export class Past {
       const files = editedFiles(call), blamed = files.filter((file) => text.includes(file));
       for (const file of blamed.length ? blamed : files) this.#misquoted.add(file);
     }
-    if (isError || isFailedEdit) return isWanted;
+    if (isError || isFailedEdit) return isWanted || isFailedEdit;
     const texts = Object.entries(call.input).filter(([, value]) => isIndexable(value));
     for (const [key, value] of texts) {
       const what = texts.length > 1 ? key : "input";

@@ -94,7 +94,7 @@ function pointerAt(
   for (let first = from; first <= from + MAX_SLIDE && last - first + 1 >= MIN_RUN; first++) {
     const run = { at: at + first - from, length: last - first + 1 };
     const there = seen.numberOf(run);
-    if (!MEANINGFUL.test(lines[first].text) || (there === undefined && !seen.isUnique(run.at))) {
+    if (!MEANINGFUL.test(lines[first].text) || (there === undefined && !seen.isUnique(run))) {
       continue;
     }
     const hidden = lines.slice(first + 1, last);

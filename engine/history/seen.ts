@@ -90,9 +90,12 @@ export class Seen {
     return this.#hasTwin(at, (twin) => this.#numbers[twin] === first) ? undefined : first;
   }
 
-  /** Whether the line at this position stands only once in its source. */
-  isUnique(at: number): boolean {
-    return !this.#hasTwin(at, () => true);
+  /** Whether a run's two ends and its length leave no doubt, within its source, about the rest. */
+  isUnique({ at, length }: Match): boolean {
+    const lines = this.#lines, last = length - 1;
+    const differs = (twin: number): boolean =>
+      lines.slice(at, at + last).some((id, i) => id !== lines[twin + i]);
+    return !this.#hasTwin(at, (twin) => lines[twin + last] === lines[at + last] && differs(twin));
   }
 
   #hasTwin(at: number, counts: (twin: number) => boolean): boolean {

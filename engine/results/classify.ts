@@ -1,6 +1,6 @@
 import { hasMarker, RETRIEVE_TOOL } from "../ccr/marker.ts";
 import { type Call, commandOf, pathOf, type Result } from "./call.ts";
-import { isLogPath, type Printed, printedBy } from "./shell.ts";
+import { isLogPath, type Printed, printedBy, withoutIdleCap } from "./shell.ts";
 import { unwrap, type Wrapped } from "./wrapper.ts";
 
 /**
@@ -48,9 +48,10 @@ export function classify({ call, text }: Result, exclude: readonly RegExp[]): Cl
   if (exclude.some((pattern) => names.some((name) => pattern.test(name)))) return leave("excluded");
   if (isBinary(text)) return leave("binary");
   if (hasMarker(text)) return leave("already-a-view");
-  const kind = call ? kindOf(call, command) : "file";
+  const wrapped = unwrap(text);
+  const kind = call ? kindOf(call, command && withoutIdleCap(command, wrapped.body)) : "file";
   const allowance = kind === "output" || kind === "log" ? "elide" : "tighten";
-  return { allowance, kind, ...unwrap(text) };
+  return { allowance, kind, ...wrapped };
 }
 
 /** Whether text would not survive the trip through UTF-8, or is not text at all. */

@@ -14,7 +14,7 @@ export interface Line {
 }
 
 /** A search hit, or a line of context around one. */
-const HIT = /^(?:([^\s:]{1,300}?)([:-])(\d{1,9})\2|L?(\d{1,9})([:-]))/;
+const HIT = /^(?:([^\s:]{1,300}?)([:-])(\d{1,9})\2|(\d{1,9})([:-])|L(\d{1,9})([:-]) ?)/;
 const HUNK = /^(@@|\*\*\* (Add|Update) File: )/;
 const NUMBERS_LINES = /\b(nl|cat -\w*[nb])\s/;
 const SEARCHES = /\b(e?grep|rg|ag|ack|search)\b|grep/i;
@@ -27,7 +27,7 @@ export function numberingOf(call: Call): RegExp | undefined {
   const { name, input } = call;
   const command = commandOf(call);
   if (command !== undefined && pathOf(call) === undefined) {
-    return NUMBERS_LINES.test(command) ? /^(?=[ \d]{6}\t) *(\d+)(\t)/ : undefined;
+    return NUMBERS_LINES.test(command) ? /^ *(\d{1,9})(\t)/ : undefined;
   }
   if (/^(Read|Edit|Write)$/.test(name) && "file_path" in input) return /^ *(\d{1,9})(→|\t)/;
   if (name === "read" && "filePath" in input) return /^(\d{1,9})(: |:$)/;
@@ -58,8 +58,8 @@ export function parseLines(raws: readonly string[], call?: Call): Line[] {
     return {
       raw,
       text: raw.slice(prefix.length),
-      number: Number(hit[3] ?? hit[4]),
-      mark: prefix.at(-1)!,
+      number: Number(hit[3] ?? hit[4] ?? hit[6]),
+      mark: hit[2] ?? hit[5] ?? hit[7],
       path,
     };
   });
@@ -73,7 +73,10 @@ function countBetween(lines: Line[]): void {
   for (const [i, { number }] of lines.entries()) {
     if (number === undefined) continue;
     if (previous >= 0 && number - lines[previous].number! === i - previous) {
-      for (let bare = previous + 1; bare < i; bare++) lines[bare].number = number - (i - bare);
+      for (let bare = previous + 1; bare < i; bare++) {
+        lines[bare].number = number - (i - bare);
+        if (lines[i].mark === "\t") lines[bare].text = lines[bare].raw.replace(/^\t/, "");
+      }
     }
     previous = i;
   }

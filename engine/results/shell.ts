@@ -22,6 +22,8 @@ const PRINTS_FILES = [
   /\b(python[\d.]*|node|bun|deno|ruby|perl|php)\b[^|;&\n]{0,80}\s(-\w{0,2}[cepr]|--eval|eval|-)\s/,
   /\b(unzip\s+-[pc]|tar\s+-?\w*O|json\.tool|file:\/\/|raw\.githubusercontent|readFile)/,
   /<(?!\()/,
+  // A script that calls any of the agent's tools but its shell.
+  /\btools\.(?!exec_command|write_stdin)\w+\(/,
 ];
 
 /** Programs that print files' lines or names with something in front: hits, diffs and listings. */
@@ -59,6 +61,13 @@ export function printedBy(command: string): Printed {
     else return file;
   }
   return readsLog && printed === "output" ? "log" : printed;
+}
+
+/** The command without a last `| head`, if that met one long line and so filtered nothing. */
+export function withoutIdleCap(command: string, output: string): string {
+  return output.trimEnd().includes("\n")
+    ? command
+    : command.replace(/\| *head( -n)?( -?([2-9]|\d\d+))? *$/, "");
 }
 
 function programOf(word: string): string {

@@ -34,7 +34,10 @@ Deno.test("a compressor that throws, grows the text or has an unknown class chan
   for (const [fault, expected] of [...faults.map((fault) => [fault, true]), [{}, false]]) {
     await using engine = new Engine({ compressors: [custom(fault)] });
     assert.equal((await engine.compress(log)).text === log, expected);
-    assert.equal((await play(engine, [shell("./serve", log)]))[0] === log, expected);
+    assert.equal(
+      (await play(engine, [shell("./serve", log)]))[0].match(/orders/g)?.length === 399,
+      expected,
+    );
   }
 });
 
@@ -49,7 +52,7 @@ Deno.test("a large result is shortened off the main thread, and goes whole if th
 Deno.test("forks and reused ids each get their own views", async () => {
   await using engine = new Engine();
   const [root, left, right] = [1, 2, 3].map((seed) => ({
-    ...shell("./serve", serviceLog(seed)),
+    ...shell(`./serve ${seed}`, serviceLog(seed)),
     id: "same",
   }));
   const [a, b] = [await play(engine, [root, left]), await play(engine, [root, right])];

@@ -38,3 +38,16 @@ export async function play(engine, turns, options = { canRetrieve: true }) {
   }
   return outcomes.map(({ view }, i) => view?.text ?? turns[i].text);
 }
+
+/** Seven lines of source for each of `count` functions, with lines that recur among them. */
+export function sourceLines(name, count = 10) {
+  return Array.from({ length: count }, (_, i) => [
+    `export function ${name}${i}(order, customer) {`,
+    `\tconst total = priceOf(order.items, "${name}-${i}") * customer.discount;`,
+    "\tif (total < 0) throw new RangeError(order.id);",
+    "",
+    `\treturn invoice(customer, total, { terms: "${name} net ${i}" });`,
+    "}",
+    "",
+  ]).flat();
+}

@@ -67,7 +67,7 @@ Deno.test("an agent's exit code and reminder stay, and gaps count lines of the w
   const reminder = "\n\n<system-reminder>\nMind the plan.\n</system-reminder>";
   const text = `Exit code 3\n${log}${reminder}`;
   const view = await viewOf(shell("./serve", text));
-  assert(view.startsWith("Exit code 3\n") && view.endsWith(reminder));
+  assert(view.includes("\nExit code 3\n") && view.endsWith(reminder));
   const [, last, next] = view.match(/^\[lines \d+-(\d+).*\n(.*)/m);
   assert.equal(text.split("\n")[Number(last)], next);
 });
