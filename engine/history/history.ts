@@ -150,7 +150,8 @@ export class History {
       }
       const key = isUnusable ? bare(step.key) : step.key;
       let draft: Draft = "met-late";
-      if (isLatest) {
+      if (isLatest && await this.#isOriginal(result)) draft = "retrieved";
+      else if (isLatest) {
         const { past, steps } = held;
         while (past.length < index) past.add(slots[past.length], steps[past.length].view);
         const isWanted = past.begin(slots[index], result);
@@ -167,6 +168,11 @@ export class History {
     const isAsDrafted = [...proposals].every(([step, { view }]) => step.view?.text === view?.text);
     if (!isAsDrafted) held.past = new Past();
     return storeError;
+  }
+
+  /** Whether a result that came without its call may be an original that the model retrieved. */
+  async #isOriginal({ call, text }: Result): Promise<boolean> {
+    return !call && await this.store.get(handleOf(text)).then(Boolean, () => true);
   }
 
   /** Gives each step the winning decision. Returns what the store threw, if it refused. */

@@ -13,14 +13,15 @@ const PADDED = /^[ \d]{6}\t/;
 export function thinNumbers(lines: readonly Line[], call: Call): string[] {
   const numbering = numberingOf(call);
   const numbered = numbering && commandOf(call) !== undefined ? PADDED : numbering;
+  // Where lines start with tabs, a separating tab stays, or the first would be taken for it.
+  const keepsTab = lines.some(({ text }) => text.startsWith("\t"));
   return lines.map((line, i) => {
     const { raw, text, number, mark } = line;
     const isContext = mark === "-" && line.path === undefined;
     if (number === undefined || !(isContext || numbered?.test(raw))) return raw;
     const isInside = follows(lines[i - 1], line) && follows(line, lines[i + 1]);
     if (!isInside || number % EVERY === 0) return raw.trimStart();
-    // A tab stays, or the reader would take the file's first tab for the separator.
-    if (mark === "\t") return text && mark + text;
+    if (mark === "\t" && keepsTab) return text && mark + text;
     return looksPrefixed(text, call) ? raw.trimStart() : text;
   });
 }

@@ -36,6 +36,8 @@ const POLL = /\b(stdin|output|wait|sleep|watch|poll|status|process|read bash|che
 const STREAM_TOOL = /\b(stdin|bash|shell|terminal|process|output)\b/;
 /** Tools that return what a person or another model wrote for this one. */
 const MESSAGE_TOOL = /\b(agents?|task|skill|ask|question|plan|todo\w*|memory)\b/;
+/** How a range or the matches of an original start. */
+const RETRIEVED_PART = /^\d+: /;
 /** Arguments with which a read asks for exact lines. */
 const RANGE_KEYS = ["offset", "limit", "view_range", "start_line", "end_line"];
 
@@ -49,7 +51,9 @@ export function classify({ call, text }: Result, exclude: readonly RegExp[]): Cl
   if (isBinary(text)) return leave("binary");
   if (hasMarker(text)) return leave("already-a-view");
   const wrapped = unwrap(text);
-  const kind = call ? kindOf(call, command && withoutIdleCap(command, wrapped.body)) : "file";
+  if (!call && RETRIEVED_PART.test(wrapped.body)) return leave("retrieved");
+  // Without its call a result might be a file, which may be elided only if it is a log.
+  const kind = call ? kindOf(call, command && withoutIdleCap(command, wrapped.body)) : "log";
   const allowance = kind === "output" || kind === "log" ? "elide" : "tighten";
   return { allowance, kind, ...wrapped };
 }

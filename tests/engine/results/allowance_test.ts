@@ -88,3 +88,23 @@ Deno.test("an excluded tool or command is left alone", async () => {
     assert.equal(await viewOf(shell("./serve --all", log), { exclude: [pattern] }), log);
   }
 });
+
+Deno.test("a result without its call is elided only if it is a log, and not once retrieved", async () => {
+  await using engine = new Engine();
+  const alone = async (...texts) => {
+    const slots = texts.map((text) => ({
+      source: [text],
+      isLatest: true,
+      turn: 0,
+      part: 0,
+      read: () => ({ text }),
+    }));
+    const { outcomes } = await engine.views(slots, { canRetrieve: true, mayForget: true });
+    return outcomes.at(-1).view?.text;
+  };
+  const view = await alone(log);
+  assert(view.length < log.length / 10);
+  assert.equal(await alone(json), undefined);
+  assert.equal(await alone("first", await engine.retrieveForModel(view)), undefined);
+  assert.equal(await alone(await engine.retrieveForModel(view, { lines: [1, 300] })), undefined);
+});
