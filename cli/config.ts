@@ -1,5 +1,5 @@
 import { CavemanError } from "../engine/errors.ts";
-import { Upstreams } from "../gateway/providers/registry.ts";
+import { Upstreams } from "../gateway/providers/upstreams.ts";
 import { type Syntax, withArgs } from "./args.ts";
 import { configPath, type Entries, readConfig, writeConfig } from "./config_file.ts";
 import { openHome } from "./home.ts";

@@ -7,7 +7,8 @@ import { Json } from "./json.ts";
 import { metered } from "./meter.ts";
 import type { Protocol, Usage } from "./protocols/protocol.ts";
 import { PROTOCOLS } from "./protocols/registry.ts";
-import { Upstreams } from "./providers/registry.ts";
+import { Refusal } from "./providers/refusal.ts";
+import { Upstreams } from "./providers/upstreams.ts";
 import { Rewriter, type Rewritten } from "./rewrite.ts";
 
 /** Options of {@linkcode createGateway}. */
@@ -37,7 +38,7 @@ const ID = /^[\w.:@/[\]-]{1,200}$/;
 /** The path of every request: route, choose views, splice, forward, read usage, record. */
 export function createGateway(options: GatewayOptions): (request: Request) => Promise<Response> {
   const { ledger, mode, prefix = "", origin, fetch = globalThis.fetch, now = Date.now } = options;
-  const upstreams = new Upstreams(options.upstreams ?? {});
+  const upstreams = new Upstreams(options.upstreams ?? {}, { launch: prefix !== "" });
   const rewriter = new Rewriter(options.engine);
   const warned = new Set<string>();
 
@@ -79,7 +80,18 @@ export function createGateway(options: GatewayOptions): (request: Request) => Pr
       return refuse(404, "this address belongs to another launch. Start the agent again.");
     }
 
-    const target = upstreams.urlFor(path, url.search);
+    if (request.headers.get("upgrade")?.toLowerCase() === "websocket") {
+      return refuse(426, "this gateway does not relay WebSockets. Use HTTP.");
+    }
+    let target: URL;
+    try {
+      const route = upstreams.route(path, url.search, request.headers);
+      if (!route.trusted) return refuse(403, "name this upstream with --upstream NAME=URL.");
+      target = route.url;
+    } catch (error) {
+      if (error instanceof Refusal) return refuse(error.status, error.message);
+      throw error;
+    }
     const headers = upstreamHeaders(request.headers);
     const session = asId(SESSION_HEADERS.map((name) => headers.get(name)).find(Boolean));
     const sent = await readBody(request);

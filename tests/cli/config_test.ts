@@ -26,7 +26,7 @@ Deno.test("a bad key or value is refused, and a password is not repeated", async
   using cli = new Cli();
   assertOneLine(await cli.run(["config", "set", "think.mod", "record"]), 2, /not a setting/);
   assertOneLine(await cli.run(["config", "set", "store.budget", "lots"]), 2, /500MB/);
-  assertOneLine(await cli.run(["config", "set", "upstreams.acme", "http://127.0.0.1"]), 1, /acme/);
+  assertOneLine(await cli.run(["config", "set", "upstreams.via", "http://127.0.0.1"]), 1, /via/);
   const login = await cli.run([
     "config",
     "set",

@@ -58,11 +58,11 @@ Deno.test("--mode record beats the environment, and Ctrl-C stops the gateway", a
   assert.equal(await relayOnce(cli, ["--mode", "record"], "SIGINT"), request);
 });
 
-Deno.test("a taken port and an unknown upstream each get one line", async () => {
+Deno.test("a taken port and an unusable upstream name each get one line", async () => {
   using cli = new Cli();
   using holder = Deno.listen({ hostname: "127.0.0.1", port: 0 });
   const port = String(holder.addr.port);
   assertOneLine(await cli.run(["start", "--port", port]), 1, new RegExp(`${port}.*--port`));
-  const unknown = await cli.run(["start", "--port", "0", "--upstream", "acme=http://127.0.0.1:9"]);
-  assertOneLine(unknown, 1, /acme.*anthropic/);
+  const unknown = await cli.run(["start", "--port", "0", "--upstream", "via=http://127.0.0.1:9"]);
+  assertOneLine(unknown, 1, /"via".*cannot name/);
 });
