@@ -1,8 +1,12 @@
 import { writeView } from "../../../engine/compressors/gaps.ts";
 import { readInput } from "../../../engine/compressors/input.ts";
 
-export const fixture = (name) =>
-  Deno.readTextFileSync(new URL(`../../../fixtures/outputs/${name}.txt`, import.meta.url));
+const FOLDER = new URL("../../../fixtures/outputs/", import.meta.url);
+
+/** The fixtures' names. Each starts with the name of its compressor. */
+export const FIXTURES = [...Deno.readDirSync(FOLDER)].map(({ name }) => name.slice(0, -4)).sort();
+export const shapeOfFixture = (name) => name.split("-")[0];
+export const fixture = (name) => Deno.readTextFileSync(new URL(`${name}.txt`, FOLDER));
 export const claims = (compressor, text) => compressor.detects(readInput(text));
 export const view = (compressor, text, options = {}) =>
   writeView(compressor.compress(readInput(text), options), 1);

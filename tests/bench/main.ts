@@ -1,0 +1,18 @@
+// `deno task bench [BENCHMARK [ROW...]]` exits with 1 if a target is missed.
+import { compressors, longLines } from "./compressors_bench.ts";
+import { type Benchmark, report } from "./measure.ts";
+
+const BENCHMARKS: Record<string, Benchmark> = {
+  compressors,
+  "long-lines": longLines,
+};
+
+const [wanted, ...only] = Deno.args;
+if (wanted !== undefined && !Object.hasOwn(BENCHMARKS, wanted)) {
+  console.error(`There is no benchmark "${wanted}". Use one of: ${Object.keys(BENCHMARKS)}.`);
+  Deno.exit(2);
+}
+for (const name of wanted ? [wanted] : Object.keys(BENCHMARKS)) {
+  console.log(`\n## ${name}\n`);
+  if (!await report(BENCHMARKS[name](only))) Deno.exitCode = 1;
+}
