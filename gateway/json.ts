@@ -68,6 +68,11 @@ export class Json {
     return items;
   }
 
+  /** The elements of an array, or else this value alone. */
+  get list(): Json[] {
+    return this.document.bytes[this.start] === ARRAY ? this.items : [this];
+  }
+
   /** The member under an ASCII key, if this is an object. The last wins, as in `JSON.parse`. */
   get(key: string): Json | undefined {
     const { document, cell } = this, { tape, source } = document;

@@ -1,55 +1,49 @@
-import { Buffer } from "node:buffer";
-import { createParser } from "eventsource-parser";
-import { encode } from "../engine/text.ts";
+import type { Buffer } from "node:buffer";
+import { Framing } from "./framing.ts";
 import { Json } from "./json.ts";
 import type { Protocol, Usage } from "./protocols/protocol.ts";
 
-/** A response or event past this size is relayed unread, and its usage is unknown. */
-const MAX_MESSAGE_BYTES = 16 * 1024 ** 2;
-
-/** Cuts a response's bytes into JSON messages. */
-interface Framing {
-  feed(chunk: Uint8Array): void;
-  end(): void;
-}
+/** How Claude refuses reasoning whose history has changed, on every host that serves it. */
+const PREFIX_REFUSAL = "bound to a different conversation";
 
 /**
  * Relays a response chunk by chunk, and reads its usage on the way. `done` is called once, however
  * it ends. A cut upstream stays an error, and a client that leaves cancels the upstream.
+ * `prefixFaults` counts the provider's signals that the history differs from what it saw before.
  */
 export function metered(
   response: Response,
   protocol: Protocol,
-  done: (usage?: Usage) => void,
+  done: (usage: Usage | undefined, prefixFaults: number) => void,
 ): ReadableStream<Uint8Array> | null {
-  if (!response.body || !response.ok) {
-    done();
+  if (!response.body || !(response.ok || response.status === 400)) {
+    done(undefined, 0);
     return response.body;
   }
-  let usage: Usage | undefined;
-  const read = (message: Uint8Array): void => {
-    const counts = Object.entries(protocol.usage(Json.parse(message)) ?? {});
-    for (const [name, count] of counts.filter(([, count]) => count !== undefined)) {
-      usage ??= { input: 0, cacheRead: 0, cacheWrite: 0, cacheWriteLong: 0, output: 0 };
-      usage[name as keyof Usage] = count;
+  let usage: Usage | undefined, prefixFaults = 0;
+  const readRefusal = (message: Buffer): void => {
+    if (message.includes(PREFIX_REFUSAL)) prefixFaults = 1;
+  };
+  const readUsage = (message: Buffer): void => {
+    const json = Json.parse(message);
+    // Without SSE, Gemini streams its events as the elements of one array.
+    for (const event of json.list) {
+      const { prefixFaults: faults, ...counts } = protocol.usage(event) ?? {};
+      prefixFaults = faults ?? prefixFaults;
+      for (const [name, count] of Object.entries(counts)) {
+        if (count === undefined) continue;
+        usage ??= { input: 0, cacheRead: 0, cacheWrite: 0, cacheWriteLong: 0, output: 0 };
+        usage[name as keyof Usage] = count;
+      }
     }
   };
-  const isStream = response.headers.get("content-type")?.includes("event-stream");
-  let framing: Framing | undefined = isStream ? events(read) : whole(read);
+  const framing = new Framing(response.ok ? readUsage : readRefusal);
   let finished = false;
-  /** What cannot be read is relayed all the same. */
-  const attempt = (step: (framing: Framing) => void): void => {
-    try {
-      if (framing) step(framing);
-    } catch {
-      framing = undefined;
-    }
-  };
   const finish = (): void => {
     if (finished) return;
     finished = true;
-    attempt((framing) => framing.end());
-    done(usage);
+    framing.end();
+    done(usage, prefixFaults);
   };
   const reader = response.body.getReader();
   return new ReadableStream({
@@ -61,7 +55,7 @@ export function metered(
       if (finished) return;
       if (value) {
         controller.enqueue(value);
-        attempt((framing) => framing.feed(value));
+        framing.feed(value);
       } else {
         finish();
         controller.close();
@@ -72,28 +66,4 @@ export function metered(
       return reader.cancel(reason);
     },
   });
-}
-
-function events(read: (message: Uint8Array) => void): Framing {
-  const decoder = new TextDecoder();
-  const parser = createParser({
-    maxBufferSize: MAX_MESSAGE_BYTES,
-    onEvent: ({ data }) => data.includes('"usage') && read(encode(data)),
-  });
-  return {
-    feed: (chunk) => parser.feed(decoder.decode(chunk, { stream: true })),
-    end: () => parser.feed("\n\n"),
-  };
-}
-
-function whole(read: (message: Uint8Array) => void): Framing {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  return {
-    feed(chunk): void {
-      if ((size += chunk.length) > MAX_MESSAGE_BYTES) throw new RangeError("Too large to read");
-      chunks.push(chunk);
-    },
-    end: () => read(Buffer.concat(chunks)),
-  };
 }

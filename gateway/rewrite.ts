@@ -1,3 +1,4 @@
+import { Buffer } from "node:buffer";
 import { RETRIEVE_TOOL } from "../engine/ccr/marker.ts";
 import type { StoredView } from "../engine/ccr/store.ts";
 import type { Engine } from "../engine/engine.ts";
@@ -5,7 +6,7 @@ import type { Outcome } from "../engine/history/history.ts";
 import { encode } from "../engine/text.ts";
 import { estimateTokens } from "../engine/tokens.ts";
 import type { Saving } from "./evidence/ledger.ts";
-import { type Json, splice } from "./json.ts";
+import { Json, splice } from "./json.ts";
 import type { Protocol } from "./protocols/protocol.ts";
 import { slotsOf } from "./slots.ts";
 
@@ -27,6 +28,8 @@ export class Rewriter {
 
   /** `json` is the parsed `bytes`. */
   async rewrite(protocol: Protocol, bytes: Uint8Array, json: Json): Promise<Rewritten> {
+    const enclosed = protocol.enclosed?.(json);
+    if (enclosed) return this.#rewriteEnclosed(enclosed.protocol, bytes, enclosed.base64);
     const tool = protocol.tools(json).find((each) =>
       each.get("name")?.string?.endsWith(RETRIEVE_TOOL)
     );
@@ -41,6 +44,15 @@ export class Rewriter {
     const saving = savingOf(outcomes, slots.findLastIndex(({ isLatest }) => !isLatest) + 1);
     saving.toolTokens = tool ? estimateTokens(tool.raw) : 0;
     return { body: edits.length ? splice(bytes, edits) : undefined, saving, ...rest };
+  }
+
+  async #rewriteEnclosed(protocol: Protocol, bytes: Uint8Array, at: Json): Promise<Rewritten> {
+    const inner = Buffer.from(at.string ?? "", "base64");
+    const { body, ...rest } = await this.rewrite(protocol, inner, Json.parse(inner));
+    return {
+      ...rest,
+      body: body && splice(bytes, [{ at, bytes: encode(`"${body.toBase64()}"`) }]),
+    };
   }
 
   #encode(view: StoredView): Uint8Array {

@@ -1,35 +1,40 @@
 import type { Slot } from "../engine/history/history.ts";
 import type { Call } from "../engine/results/call.ts";
 import type { Json } from "./json.ts";
-import type { Entry } from "./protocols/protocol.ts";
+import type { CallEntry, Entry, ResultEntry } from "./protocols/protocol.ts";
 
-type CallEntry = Extract<Entry, { kind: "call" }>;
+/** Calls of one turn that can be paired by order. Models make a few dozen; more pair by id alone. */
+const MAX_WAITING_CALLS = 1024;
 
 /** A result for the engine, and the place in the body where its view would go. */
 export interface PlacedSlot extends Slot {
   at: Json;
 }
 
-/** Pairs each result with the nearest call before it that has its id. */
+/** One slot for each text of each result, with the call that it answers. */
 export function slotsOf(entries: Iterable<Entry>): PlacedSlot[] {
   const slots: PlacedSlot[] = [];
-  const calls = new Map<string | undefined, CallEntry>();
+  const calls = new Calls();
   let answered = 0, turn = 0, part = 0, followsCompaction = false;
   let previous: CallEntry | undefined;
   for (const entry of entries) {
-    if (entry.kind === "assistant") {
+    if (entry.kind !== "result") {
       if (slots.length > answered) turn++;
       answered = slots.length;
-    } else if (entry.kind === "compaction") followsCompaction = true;
-    else if (entry.kind === "call") calls.set(entry.id, entry);
-    else {
-      const { id, text, isError } = entry;
-      const call = calls.get(id);
+      if (entry.kind === "call") calls.add(entry);
+      followsCompaction ||= entry.kind === "compaction";
+      continue;
+    }
+    const { id, texts, isError } = entry;
+    const call = calls.answeredBy(entry);
+    if (call?.isFromProgram) continue;
+    for (const text of texts) {
+      if (!text?.isString) continue;
       part = call && call === previous ? part + 1 : 0;
       previous = call;
       slots.push({
         at: text,
-        source: [id ?? "", call?.name ?? "", call?.input?.raw ?? "", text.raw],
+        source: [call?.id ?? id ?? "", call?.name ?? "", call?.input?.raw ?? "", text.raw],
         isLatest: false,
         turn,
         part,
@@ -43,8 +48,38 @@ export function slotsOf(entries: Iterable<Entry>): PlacedSlot[] {
   return slots;
 }
 
-function readCall({ id, name, input }: CallEntry): Call {
-  const value = input?.value;
+/** Pairs results with calls: by id, and by name and order where ids are missing or reused. */
+class Calls {
+  readonly #latestById = new Map<string, CallEntry>();
+  /** The unanswered calls of the last turn that had any. */
+  #waiting: CallEntry[] = [];
+  #isAnswering = false;
+
+  add(call: CallEntry): void {
+    if (this.#isAnswering) [this.#waiting, this.#isAnswering] = [[], false];
+    if (this.#waiting.length < MAX_WAITING_CALLS) this.#waiting.push(call);
+    if (call.id) this.#latestById.set(call.id, call);
+  }
+
+  answeredBy({ id, name }: ResultEntry): CallEntry | undefined {
+    this.#isAnswering = true;
+    const take = (fits: (call: CallEntry) => boolean): CallEntry | undefined => {
+      const at = this.#waiting.findIndex((call) => fits(call) && (!name || name === call.name));
+      return at < 0 ? undefined : this.#waiting.splice(at, 1)[0];
+    };
+    if (!id) return take(() => true);
+    // Some agents make up an id for the result of a call that had none.
+    return take((call) => call.id === id) ?? this.#latestById.get(id) ?? take((call) => !call.id);
+  }
+}
+
+function readCall({ id, name, input, isEncoded }: CallEntry): Call {
+  let value = input?.value;
+  try {
+    if (isEncoded && typeof value === "string") value = JSON.parse(value);
+  } catch {
+    // A model can write bad JSON. It then counts as free-form input.
+  }
   const isObject = typeof value === "object" && value !== null;
   return { id, name, input: isObject ? value as Call["input"] : { input: value } };
 }

@@ -1,5 +1,6 @@
 import type { Json } from "../json.ts";
-import { countAt, type Entry, type Protocol } from "./protocol.ts";
+import { countAt, itemsAt, prefixFaultsOf, sumOf, textsOf, typeOf } from "./fields.ts";
+import type { Entry, Protocol } from "./protocol.ts";
 
 const ERROR_TYPES: Record<number, string> = {
   400: "invalid_request_error",
@@ -9,6 +10,8 @@ const ERROR_TYPES: Record<number, string> = {
   429: "rate_limit_error",
 };
 
+/** Other APIs keep messages under a resource, as in OpenAI's `/threads/ID/messages`. */
+const LOOK_ALIKE = /\/(thread|conversation|session|chat|completion)s\/(?!v1\/)[^/]+\/messages$/;
 /** Clearing thinking leaves results alone, and a compaction shows in the history. */
 const HARMLESS_EDIT = /^(clear_thinking|compact)_/;
 
@@ -17,28 +20,38 @@ export const anthropicMessages: Protocol = {
   name: "anthropic-messages",
   endpoint(path) {
     if (path.endsWith("/messages/count_tokens")) return "counting";
-    return path.endsWith("/messages") ? "inference" : undefined;
+    return path.endsWith("/messages") && !LOOK_ALIKE.test(path) ? "inference" : undefined;
   },
   model: (body) => body.get("model")?.string,
-  tools: (body) => body.get("tools")?.items ?? [],
+  tools: (body) => itemsAt(body, "tools"),
   mayForget: (body) =>
-    body.get("thread")?.get("type")?.string === "continue" ||
-    (body.get("context_management")?.get("edits")?.items ?? [])
-      .some((edit) => !HARMLESS_EDIT.test(edit.get("type")?.string ?? "")),
+    typeOf(body.get("thread")) === "continue" ||
+    itemsAt(body.get("context_management"), "edits")
+      .some((edit) => !HARMLESS_EDIT.test(typeOf(edit) ?? "")),
   *entries(body) {
-    for (const message of body.get("messages")?.items ?? []) {
+    for (const message of itemsAt(body, "messages")) {
       if (message.get("role")?.string === "assistant") yield { kind: "assistant" };
-      for (const block of message.get("content")?.items ?? []) yield* entriesOf(block);
+      for (const block of itemsAt(message, "content")) yield* entriesOf(block);
     }
   },
-  usage(message) {
-    const usage = (message.get("message") ?? message).get("usage");
-    return usage && {
-      input: countAt(usage, "input_tokens"),
-      cacheRead: countAt(usage, "cache_read_input_tokens"),
-      cacheWrite: countAt(usage, "cache_creation_input_tokens"),
-      cacheWriteLong: countAt(usage, "cache_creation", "ephemeral_1h_input_tokens"),
-      output: countAt(usage, "output_tokens"),
+  usage(event) {
+    const message = event.get("message") ?? event;
+    const usage = message.get("usage");
+    // A compaction is billed, but the top-level figures leave it out.
+    const compactions = itemsAt(usage, "iterations").filter((each) =>
+      typeOf(each) === "compaction"
+    );
+    const count = (...path: string[]): number | undefined =>
+      countAt(usage, ...path) === undefined
+        ? undefined
+        : sumOf([usage, ...compactions].map((each) => countAt(each, ...path)));
+    return {
+      input: count("input_tokens"),
+      cacheRead: count("cache_read_input_tokens"),
+      cacheWrite: count("cache_creation_input_tokens"),
+      cacheWriteLong: count("cache_creation", "ephemeral_1h_input_tokens"),
+      output: count("output_tokens"),
+      prefixFaults: prefixFaultsOf(message),
     };
   },
   error: (status, message) => ({
@@ -48,17 +61,25 @@ export const anthropicMessages: Protocol = {
 };
 
 function entriesOf(block: Json): Entry[] {
-  const type = block.get("type")?.string;
-  if (type === "compaction") return [{ kind: "compaction" }];
-  if (type === "tool_use") {
-    const name = block.get("name")?.string ?? "";
-    return [{ kind: "call", id: block.get("id")?.string, name, input: block.get("input") }];
+  switch (typeOf(block)) {
+    case "compaction":
+      return [{ kind: "compaction" }];
+    case "tool_use":
+      return [{
+        kind: "call",
+        id: block.get("id")?.string,
+        name: block.get("name")?.string ?? "",
+        input: block.get("input"),
+        isFromProgram: (typeOf(block.get("caller")) ?? "direct") !== "direct",
+      }];
+    case "tool_result":
+      return [{
+        kind: "result",
+        id: block.get("tool_use_id")?.string,
+        texts: textsOf(block.get("content"), "text"),
+        isError: block.get("is_error")?.raw === "true",
+      }];
+    default:
+      return [];
   }
-  if (type !== "tool_result") return [];
-  const id = block.get("tool_use_id")?.string;
-  const isError = block.get("is_error")?.raw === "true";
-  const content = block.get("content");
-  const texts = content?.isString ? [content] : (content?.items ?? [])
-    .filter((part) => part.get("type")?.string === "text").map((part) => part.get("text"));
-  return texts.flatMap((text) => text?.isString ? [{ kind: "result", id, text, isError }] : []);
 }

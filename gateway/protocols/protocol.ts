@@ -3,14 +3,35 @@ import type { Json } from "../json.ts";
 /** What a request asks of the model. Both get the same views, and only inference is billed. */
 export type Endpoint = "inference" | "counting";
 
+/** A tool call. It belongs to an assistant turn, whether or not one was announced. */
+export interface CallEntry {
+  kind: "call";
+  id?: string;
+  name: string;
+  input?: Json;
+  /** `input` is a string with JSON in it. */
+  isEncoded?: boolean;
+  /** A program that the provider runs made it, and will parse a result that the model never sees. */
+  isFromProgram?: boolean;
+}
+
+/** What a tool returned. One without text still answers its call. */
+export interface ResultEntry {
+  kind: "result";
+  id?: string;
+  name?: string;
+  /** Where its texts may be. Whatever is not a string is left alone. */
+  texts: (Json | undefined)[];
+  isError?: boolean;
+}
+
 /** One thing in a request's history that matters to Caveman. */
 export type Entry =
   | { kind: "assistant" }
   /** The provider shows the model a summary in place of everything before this. */
   | { kind: "compaction" }
-  | { kind: "call"; id?: string; name: string; input?: Json }
-  /** `text` is a JSON string. A result with several texts gives one entry for each. */
-  | { kind: "result"; id?: string; text: Json; isError?: boolean };
+  | CallEntry
+  | ResultEntry;
 
 /** Tokens as the provider reported them. `input` excludes the cache's. */
 export interface Usage {
@@ -20,6 +41,12 @@ export interface Usage {
   /** The part of `cacheWrite` that was bought with the longer life. */
   cacheWriteLong: number;
   output: number;
+}
+
+/** What one message of a response says. */
+export interface Report extends Partial<Usage> {
+  /** Blocks of reasoning whose history, the provider says, has changed since they were made. */
+  prefixFaults?: number;
 }
 
 /** A wire format: where results, calls, tools and usage sit. All other logic is shared. */
@@ -34,14 +61,10 @@ export interface Protocol {
   mayForget(body: Json): boolean;
   /** The history, in order. */
   entries(body: Json): Iterable<Entry>;
+  /** Another protocol's request, if this one only carries it as a base64 string. */
+  enclosed?(body: Json): { protocol: Protocol; base64: Json } | undefined;
   /** The figures in a response, or in one event of a stream. Later ones replace earlier ones. */
-  usage(message: Json): Partial<Usage> | undefined;
+  usage(message: Json): Report | undefined;
   /** An error of the gateway's own, in the provider's shape. */
   error(status: number, message: string): unknown;
-}
-
-/** The count at a path of keys, if there is one. */
-export function countAt(value: Json | undefined, ...path: string[]): number | undefined {
-  const count = path.reduce((at, key) => at?.get(key), value)?.value;
-  return Number.isSafeInteger(count) && (count as number) >= 0 ? count as number : undefined;
 }

@@ -1,7 +1,19 @@
+import { anthropicBedrock } from "./anthropic_bedrock.ts";
 import { anthropicMessages } from "./anthropic_messages.ts";
+import { anthropicVertex } from "./anthropic_vertex.ts";
+import { bedrockConverse } from "./bedrock_converse.ts";
+import { geminiGenerateContent } from "./gemini_generatecontent.ts";
+import { openaiChat } from "./openai_chat.ts";
+import { openaiResponses } from "./openai_responses.ts";
 import type { Protocol } from "./protocol.ts";
 
 /** Every wire format that the gateway reads. Any other request is relayed as it comes. */
 export const PROTOCOLS: readonly Protocol[] = [
   anthropicMessages,
+  anthropicVertex,
+  anthropicBedrock,
+  openaiChat,
+  openaiResponses,
+  geminiGenerateContent,
+  bedrockConverse,
 ];

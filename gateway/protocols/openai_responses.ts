@@ -1,0 +1,105 @@
+import type { Json } from "../json.ts";
+import {
+  countAt,
+  isSet,
+  itemsAt,
+  prefixFaultsOf,
+  textsOf,
+  typeOf,
+  withoutCache,
+} from "./fields.ts";
+import { openaiChat } from "./openai_chat.ts";
+import type { Entry, Protocol } from "./protocol.ts";
+
+/** The calls that the agent answers with text: where their input is, and a built-in tool's name. */
+const CALLS: ReadonlyMap<string, { input: string; name?: string }> = new Map([
+  ["function_call", { input: "arguments" }],
+  ["custom_tool_call", { input: "input" }],
+  ["shell_call", { input: "action", name: "shell" }],
+  ["local_shell_call", { input: "action", name: "local_shell" }],
+  ["apply_patch_call", { input: "operation", name: "apply_patch" }],
+]);
+/** Other items that only a model's turn produces. */
+const FROM_MODEL = /^(reasoning|program|mcp_approval_request)$|_call$/;
+
+/** OpenAI Responses, which Codex speaks, with an API key or a ChatGPT login. */
+export const openaiResponses: Protocol = {
+  name: "openai-responses",
+  endpoint(path) {
+    if (path.endsWith("/responses/input_tokens")) return "counting";
+    return /\/responses(\/compact)?$/.test(path) ? "inference" : undefined;
+  },
+  model: openaiChat.model,
+  tools,
+  mayForget: (body) =>
+    isSet(body.get("previous_response_id")) || isSet(body.get("conversation")) ||
+    body.get("truncation")?.string === "auto",
+  *entries(body) {
+    for (const item of itemsAt(body, "input")) {
+      const entry = entryOf(item);
+      if (entry) yield entry;
+    }
+  },
+  usage(event) {
+    const response = event.get("response") ?? event;
+    const usage = response.get("usage"), details = usage?.get("input_tokens_details");
+    return {
+      ...withoutCache({
+        input: countAt(usage, "input_tokens"),
+        cacheRead: countAt(details, "cached_tokens"),
+        cacheWrite: countAt(details, "cache_write_tokens"),
+        cacheWriteLong: countAt(details, "cache_write_tokens_details", "ttl_12h_tokens"),
+        output: countAt(usage, "output_tokens"),
+      }),
+      prefixFaults: prefixFaultsOf(response),
+    };
+  },
+  error: openaiChat.error,
+};
+
+/** Items of the history can add tools, and that is the only place where code mode lists any. */
+function tools(body: Json): Json[] {
+  const lists = [itemsAt(body, "tools")];
+  for (const item of itemsAt(body, "input")) {
+    const type = typeOf(item);
+    if (type === "additional_tools" || type === "tool_search_output") {
+      lists.push(itemsAt(item, "tools"));
+    }
+  }
+  return lists.flat().flatMap((tool) =>
+    typeOf(tool) === "namespace" ? itemsAt(tool, "tools") : tool
+  );
+}
+
+function entryOf(item: Json): Entry | undefined {
+  const id = item.get("call_id")?.string, role = item.get("role")?.string;
+  const type = typeOf(item) ?? (role ? "message" : "item_reference");
+  const isFromProgram = typeOf(item.get("caller")) === "program";
+  const call = CALLS.get(type);
+  if (call) {
+    const name = call.name ?? item.get("name")?.string ?? "";
+    const isEncoded = type === "function_call";
+    return { kind: "call", id, name, input: item.get(call.input), isEncoded, isFromProgram };
+  }
+  if (CALLS.has(type.replace(/_output$/, ""))) {
+    return {
+      kind: "result",
+      id: type === "local_shell_call_output" ? id ?? item.get("id")?.string : id,
+      name: item.get("name")?.string,
+      texts: isFromProgram ? [] : outputsOf(type, item.get("output")),
+      isError: item.get("status")?.string === "failed",
+    };
+  }
+  // A reference stands for an item that the provider produced and stored. Its id tells the kind.
+  const isReference = type === "item_reference";
+  if (type === "compaction" || (isReference && item.get("id")?.string?.startsWith("cmp_"))) {
+    return { kind: "compaction" };
+  }
+  const isAssistant = role === "assistant" || isReference || FROM_MODEL.test(type);
+  return isAssistant ? { kind: "assistant" } : undefined;
+}
+
+function outputsOf(type: string, output?: Json): (Json | undefined)[] {
+  if (type !== "shell_call_output") return textsOf(output, "input_text");
+  return (output?.items ?? []).flatMap((each) => [each.get("stdout"), each.get("stderr")]);
+}
