@@ -1,6 +1,7 @@
 import type { Compressor, CompressorOptions, Input } from "./compressors/compressor.ts";
 import { writeView } from "./compressors/gaps.ts";
 import { readInput } from "./compressors/input.ts";
+import { mixedOf } from "./compressors/mixed.ts";
 import { toon } from "./compressors/toon.ts";
 import { mayRun } from "./safety.ts";
 import { estimateTokens } from "./tokens.ts";
@@ -50,10 +51,12 @@ export async function shapeBody(
   const tokens = estimateTokens(body);
   for (const compressor of candidatesFor(input, compressors)) {
     const { name: type, quotable } = compressor;
-    const elides = mayElide && !quotable && (!isFile || LOG_SHAPES.includes(type));
-    const parts = elides ? await compressor.compress(input, { forAgent: true }) : undefined;
-    const elided = parts && writeView(parts, firstLine);
-    if (elided && pays(elided, tokens, "elide")) return { text: elided, type, lossy: true };
+    const elider = isFile ? forLogFile(compressor, compressors) : compressor;
+    if (elider && mayElide && !quotable) {
+      const parts = await elider.compress(input, { forAgent: true });
+      const text = parts && writeView(parts, firstLine);
+      if (text && pays(text, tokens, "elide")) return { text, type: elider.name, lossy: true };
+    }
     if (input.overwritten || (isFile && !quotable)) continue;
     const layouts = [{ type, text: compressor.tighten?.(input)?.join("\n") }];
     if (type === "json" && mayUseToon && tokens <= MAX_TOON_TOKENS) {
@@ -82,6 +85,13 @@ export async function shapeText(
     if (view && pays(view, tokens, "explicit")) return { text: view, type: each.name, lossy: true };
   }
   return undefined;
+}
+
+/** What may elide a log file of some shape. Where it holds other text too, that text stays exact. */
+function forLogFile(shape: Compressor, compressors: readonly Compressor[]): Compressor | undefined {
+  if (LOG_SHAPES.includes(shape.name)) return shape;
+  if (shape.name === FALLBACK) return undefined;
+  return mixedOf(() => compressors.filter(({ name }) => LOG_SHAPES.includes(name)));
 }
 
 /** The compressor for the input's shape, then the fallback. */

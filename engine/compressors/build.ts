@@ -1,8 +1,8 @@
 import { isBadNews, patternOf, quoted, stepIn } from "./build/steps.ts";
 import type { Compressor, CompressorOptions } from "./compressor.ts";
 import { type Finding, readFindings } from "./diagnostics/findings.ts";
-import { inked, windowsOf } from "./diagnostics/sample.ts";
 import { foldFindings, type Step } from "./diagnostics/view.ts";
+import { inked, windowsOf } from "./lines.ts";
 import { queryWords } from "./signals.ts";
 import { foldRepeats, terminal } from "./terminal.ts";
 

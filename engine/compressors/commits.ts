@@ -1,7 +1,7 @@
 import { COMMIT, type Commit, FIELD, ONE_LINE, readCommits, withoutGraph } from "./commits/read.ts";
 import type { Compressor } from "./compressor.ts";
 import { counted, note, withGaps } from "./gaps.ts";
-import { mostly, SAMPLE_LINES } from "./paths/read.ts";
+import { mostly, SAMPLE_LINES } from "./lines.ts";
 import { selectNotable } from "./records/select.ts";
 
 /** A log this short is read whole. */

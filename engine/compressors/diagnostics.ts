@@ -2,9 +2,9 @@ import type { Compressor } from "./compressor.ts";
 import { readFindings } from "./diagnostics/findings.ts";
 import { readInline } from "./diagnostics/heads.ts";
 import { layOut } from "./diagnostics/layout.ts";
-import { inked, windowsOf } from "./diagnostics/sample.ts";
 import { foldFindings, stretchesOf } from "./diagnostics/view.ts";
 import { withGaps, writeView } from "./gaps.ts";
+import { inked, windowsOf } from "./lines.ts";
 import { foldRepeats } from "./terminal.ts";
 
 /** Findings take up this share of the lines. Banners, totals and a build's steps are the rest. */

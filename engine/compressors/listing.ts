@@ -1,10 +1,11 @@
 import type { Compressor } from "./compressor.ts";
 import { withGaps } from "./gaps.ts";
-import { describeFiles, folderNamer } from "./listing/names.ts";
+import { mostly } from "./lines.ts";
 import { BRANCH, HEADING, type Item, LONG, readItems, SIZED, TOTAL } from "./listing/read.ts";
 import { selectItems } from "./listing/select.ts";
 import { groupUnderPaths } from "./paths.ts";
-import { folderOf, isPath, mostly } from "./paths/read.ts";
+import { describeFiles, folderNamer } from "./paths/names.ts";
+import { folderOf, isPath } from "./paths/read.ts";
 
 /** A few messages, such as `Permission denied`, may stand among the items. */
 const MIN_SHARE = 0.85;

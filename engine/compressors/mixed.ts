@@ -1,6 +1,6 @@
 import type { Compressor, Input, Part } from "./compressor.ts";
+import { charsIn } from "./lines.ts";
 import { formlessLines, type Piece, piecesOf } from "./mixed/pieces.ts";
-import { charsIn } from "./diagnostics/layout.ts";
 
 /** A piece of the input as an input of its own, with the compressor for its shape if it has one. */
 interface Stretch extends Piece {

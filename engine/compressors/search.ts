@@ -1,8 +1,9 @@
 import type { Compressor } from "./compressor.ts";
 import { counted, note, withGaps } from "./gaps.ts";
-import { folderNamer } from "./listing/names.ts";
+import { mostly, SAMPLE_LINES } from "./lines.ts";
 import { groupUnderPaths } from "./paths.ts";
-import { folderOf, mostly, SAMPLE_LINES } from "./paths/read.ts";
+import { folderNamer } from "./paths/names.ts";
+import { folderOf } from "./paths/read.ts";
 import { type Found, readFound } from "./search/read.ts";
 import { selectFound } from "./search/select.ts";
 import { clipped } from "./signals.ts";

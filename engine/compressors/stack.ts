@@ -1,8 +1,8 @@
 import type { Compressor } from "./compressor.ts";
+import { windowsOf } from "./lines.ts";
+import { without } from "./omissions.ts";
 import { foldFrames } from "./stack/fold.ts";
 import { readTraces } from "./stack/frames.ts";
-import { without } from "./stack/omissions.ts";
-import { windowsOf } from "./stack/windows.ts";
 import { terminal } from "./terminal.ts";
 
 /** Fewer frames leave nothing to fold. */

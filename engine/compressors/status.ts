@@ -1,8 +1,9 @@
 import type { Compressor } from "./compressor.ts";
 import { type Span, withGaps } from "./gaps.ts";
-import { describeFiles, folderNamer, oddNames } from "./listing/names.ts";
+import { mostly } from "./lines.ts";
 import { pathBlocks } from "./paths.ts";
-import { folderOf, isPath, mostly } from "./paths/read.ts";
+import { describeFiles, folderNamer, oddNames } from "./paths/names.ts";
+import { folderOf, isPath } from "./paths/read.ts";
 import { queryWords } from "./signals.ts";
 
 interface Change extends Span {

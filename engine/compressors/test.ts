@@ -1,7 +1,7 @@
 import type { Compressor } from "./compressor.ts";
+import { windowsOf } from "./lines.ts";
+import { without } from "./omissions.ts";
 import { foldFrames } from "./stack/fold.ts";
-import { without } from "./stack/omissions.ts";
-import { windowsOf } from "./stack/windows.ts";
 import { foldRepeats } from "./terminal.ts";
 import { isTestRun, kindOf } from "./test/lines.ts";
 import { foldOutline, foldPasses } from "./test/passes.ts";

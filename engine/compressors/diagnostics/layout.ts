@@ -1,3 +1,5 @@
+import { charsIn } from "../lines.ts";
+
 /** What is said of one place. */
 export interface Remark {
   file: string;
@@ -17,11 +19,6 @@ export function layOut(remarks: readonly Remark[]): string[] {
     return files.length === 1 ? [`${files[0]} ${text}`] : [text, ` at ${files.join("; ")}`];
   });
   return charsIn(byText) < charsIn(byFile) ? byText : byFile;
-}
-
-/** The length of lines once they are joined. */
-export function charsIn(lines: readonly string[]): number {
-  return lines.reduce((sum, line) => sum + line.length + 1, 0);
 }
 
 function located(file: string, remarks: Remark[]): string {

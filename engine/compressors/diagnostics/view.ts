@@ -1,9 +1,10 @@
 import type { CompressorOptions, Part } from "../compressor.ts";
 import { counted, gapPays, note, type Span, withGaps } from "../gaps.ts";
+import { charsIn } from "../lines.ts";
 import { tally } from "../records/entry.ts";
 import { clipped, queryWords } from "../signals.ts";
 import type { Finding } from "./findings.ts";
-import { charsIn, layOut, type Remark } from "./layout.ts";
+import { layOut, type Remark } from "./layout.ts";
 import { isError, repeatsAmong } from "./rules.ts";
 
 /** A routine line between findings, which is only counted, under its label. */

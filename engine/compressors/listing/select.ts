@@ -1,6 +1,6 @@
 import type { CompressorOptions } from "../compressor.ts";
+import { oddNames } from "../paths/names.ts";
 import { selectNotable } from "../records/select.ts";
-import { oddNames } from "./names.ts";
 import type { Item } from "./read.ts";
 
 /** The files at the top say what a project is, unless there are more than this. */

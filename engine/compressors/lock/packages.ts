@@ -1,5 +1,5 @@
 import type { Span } from "../gaps.ts";
-import { indentOf } from "../yaml/tree.ts";
+import { indentOf } from "../lines.ts";
 
 /** One locked package. */
 export interface Package extends Span {

@@ -7,10 +7,6 @@ export interface Hit {
   root?: string;
 }
 
-/** This many lines tell a shape. */
-export const SAMPLE_LINES = 60;
-/** Fewer lines than this have no shape worth claiming. */
-const MIN_LINES = 4;
 const NAME_CHARS = String.raw`\w\u00c0-\u1fff\u3040-\ud7ff@.+~$%()[\]\-`;
 const PATH = String.raw`(?:[A-Za-z]:(?=[\\/]))?[${NAME_CHARS}/\\]{1,400}`;
 const WHOLE_PATH = new RegExp(`^${PATH}$`);
@@ -96,19 +92,4 @@ function besides(near: Hit, line: string): Hit | undefined {
 /** The fullest spelling of the path of hits in one file. */
 export function fullPath(hits: readonly (Hit | undefined)[]): string {
   return (hits.find((hit) => hit?.root)?.root ?? "") + hits[0]!.path;
-}
-
-/** Whether `test` holds for at least `share` of the first lines that are not blank or asides. */
-export function mostly(
-  lines: readonly string[],
-  share: number,
-  test: (line: string, index: number) => unknown,
-): boolean {
-  let [passed, seen] = [0, 0];
-  lines.slice(0, SAMPLE_LINES).forEach((line, index) => {
-    if (line === "" || line === "--") return;
-    seen++;
-    if (test(line, index)) passed++;
-  });
-  return passed >= MIN_LINES && passed >= seen * share;
 }

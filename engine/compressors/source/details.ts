@@ -1,4 +1,5 @@
 import type { Node } from "web-tree-sitter";
+import { indentOf } from "../lines.ts";
 
 /** What a line that an outline leaves out belongs to. */
 export type Detail = "body" | "comment" | "values" | "punctuation";
@@ -153,10 +154,6 @@ class Marker {
 /** A node that takes in its newline ends at the start of the next row. */
 function lastRow({ endPosition: { row, column } }: Node): number {
   return column === 0 ? row - 1 : row;
-}
-
-function indentOf(line: string): number {
-  return line.length - line.trimStart().length;
 }
 
 function isDocstring(node: Node, type: string): boolean {

@@ -1,8 +1,8 @@
 import type { CompressorOptions } from "../compressor.ts";
+import type { Omission } from "../omissions.ts";
 import { clipped } from "../signals.ts";
 import { type Frame, identityOf, placeOf, readTraces, type Trace } from "./frames.ts";
 import { libraryOf } from "./libraries.ts";
-import type { Omission } from "./omissions.ts";
 
 /** Where no frame is the user's, this many show what the library was doing. */
 const FRAMES_WITHOUT_USER = 3;

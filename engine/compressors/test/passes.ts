@@ -1,7 +1,7 @@
 import type { CompressorOptions } from "../compressor.ts";
+import { windowsOf } from "../lines.ts";
+import type { Omission } from "../omissions.ts";
 import { troubleIn } from "../signals.ts";
-import type { Omission } from "../stack/omissions.ts";
-import { windowsOf } from "../stack/windows.ts";
 import type { Kind } from "./lines.ts";
 
 /** An agent that ran so few tests chose them, and wants to see each one pass. */

@@ -1,9 +1,9 @@
 import type { CompressorOptions } from "../compressor.ts";
 import { log } from "../log.ts";
 import { isStamped } from "../log/detect.ts";
+import type { Omission } from "../omissions.ts";
 import { clipped } from "../signals.ts";
 import { libraryOf } from "../stack/libraries.ts";
-import type { Omission } from "../stack/omissions.ts";
 import { type Kind, MAX_LINE_CHARS } from "./lines.ts";
 
 /** Lines of a test's source kept above the failing one. An agent may want to edit them. */

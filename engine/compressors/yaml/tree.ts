@@ -1,4 +1,5 @@
 import type { Span } from "../gaps.ts";
+import { indentOf } from "../lines.ts";
 
 /** A document, a member of a map, an item of a list, a comment, or a line that is none of these. */
 export interface YamlNode extends Span {
@@ -87,13 +88,6 @@ export function readDocuments(lines: readonly string[]): YamlNode[] | undefined 
 
 function nodeAt(line: number, kind: YamlNode["kind"], key: string, value: string): YamlNode {
   return { kind, key, value, from: line, to: line, children: [] };
-}
-
-/** The spaces and tabs that a line starts with. */
-export function indentOf(line: string): number {
-  let indent = 0;
-  while (line[indent] === " " || line[indent] === "\t") indent++;
-  return indent;
 }
 
 /** The member of a map that has this key. */

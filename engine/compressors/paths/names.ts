@@ -1,5 +1,5 @@
 import { counted } from "../gaps.ts";
-import { folderOf } from "../paths/read.ts";
+import { folderOf } from "./read.ts";
 import { tally } from "../records/entry.ts";
 
 /** A kind of file is rare if it has this few, or one file in a hundred up to `most`. */

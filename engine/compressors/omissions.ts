@@ -1,6 +1,6 @@
-import type { CompressorOptions, Part } from "../compressor.ts";
-import { type Span, withGaps } from "../gaps.ts";
-import { queryWords } from "../signals.ts";
+import type { CompressorOptions, Part } from "./compressor.ts";
+import { type Span, withGaps } from "./gaps.ts";
+import { queryWords } from "./signals.ts";
 
 /** Lines that a view can do without. */
 export interface Omission extends Span {

@@ -1,0 +1,43 @@
+/** This many lines tell a shape. */
+export const SAMPLE_LINES = 60;
+/** Fewer lines than this have no shape worth claiming. */
+const MIN_LINES = 4;
+
+/** Unbroken stretches from the start, the middle and the end, for shapes that span lines. */
+export function windowsOf(lines: readonly string[]): readonly string[] {
+  if (lines.length <= 3 * SAMPLE_LINES) return lines;
+  return [0, (lines.length - SAMPLE_LINES) >> 1, lines.length - SAMPLE_LINES]
+    .flatMap((start) => lines.slice(start, start + SAMPLE_LINES));
+}
+
+/** Whether `test` holds for at least `share` of the first lines that are not blank or asides. */
+export function mostly(
+  lines: readonly string[],
+  share: number,
+  test: (line: string, index: number) => unknown,
+): boolean {
+  let [passed, seen] = [0, 0];
+  lines.slice(0, SAMPLE_LINES).forEach((line, index) => {
+    if (line === "" || line === "--") return;
+    seen++;
+    if (test(line, index)) passed++;
+  });
+  return passed >= MIN_LINES && passed >= seen * share;
+}
+
+/** How many of the lines are not blank. */
+export function inked(lines: readonly string[]): number {
+  return lines.filter((line) => line.trim() !== "").length;
+}
+
+/** The length of lines once they are joined. */
+export function charsIn(lines: readonly string[]): number {
+  return lines.reduce((sum, line) => sum + line.length + 1, 0);
+}
+
+/** The spaces and tabs that a line starts with. */
+export function indentOf(line: string): number {
+  let indent = 0;
+  while (line[indent] === " " || line[indent] === "\t") indent++;
+  return indent;
+}
