@@ -10,5 +10,5 @@ export interface Agent {
 
 /** Every agent that Caveman can launch. */
 export const AGENTS: readonly Agent[] = [
-  { profile: claude, load: () => import("./builders/claude.ts") },
+  { profile: claude as Profile, load: () => import("./builders/claude.ts") },
 ];

@@ -14,6 +14,13 @@ export interface Request {
 
 /** What the launcher offers a builder once the gateway listens. */
 export interface Offer {
+  /** The gateway's address, with its prefix and no final slash. */
+  url: string;
+  /**
+   * The profile's injection, rendered: the arguments that go before the user's, the files, and the
+   * variables, `env` among them. Nothing of it is applied unless the wiring includes it.
+   */
+  injected: Required<Wiring>;
   /** A private folder that lasts as long as the gateway. */
   folder: string;
   /** Variables that route the agent, and that its own children should inherit. */
@@ -28,7 +35,7 @@ export interface Wiring {
   args: string[];
   /** Additions to the process environment. */
   env?: Env;
-  /** JSON files to write into the launch's folder, by name. */
+  /** Files to write into the launch's folder, by path: a string as it is, the rest as JSON. */
   files?: Record<string, unknown>;
 }
 

@@ -1,4 +1,5 @@
 import { CavemanError } from "../../engine/errors.ts";
+import { presentedUrl } from "../../gateway/providers/via.ts";
 
 /** Environment variables. */
 export type Env = Record<string, string>;
@@ -9,7 +10,7 @@ export const NETWORK_VARIABLES = [
   "NODE_EXTRA_CA_CERTS",
 ];
 
-/** Tells a nested launch which address is the outer gateway, and what stands behind it. */
+/** Tells a nested launch the outer gateways, and what stands behind each. Spaces separate them. */
 const OUTER_URL = "CAVEMAN_OUTER_URL";
 const OUTER_UPSTREAMS = "CAVEMAN_OUTER_UPSTREAMS";
 
@@ -29,19 +30,45 @@ export function exemptLoopback({ NO_PROXY, no_proxy }: Env): Env {
   return { NO_PROXY: extend(NO_PROXY || no_proxy), no_proxy: extend(no_proxy || NO_PROXY) };
 }
 
-/** The variables from which {@linkcode ownUpstreams} sees through this launch's gateway. */
-export function markLaunch(url: string, upstreams: Env): Env {
-  return { [OUTER_URL]: url, [OUTER_UPSTREAMS]: new URLSearchParams(upstreams).toString() };
+/** The variables from which a nested launch sees through this one, and those around it. */
+export function markLaunch(url: string, upstreams: Env, env: Env): Env {
+  const add = (name: string, item: string) => name in env ? `${item} ${env[name]}` : item;
+  return {
+    [OUTER_URL]: add(OUTER_URL, url),
+    [OUTER_UPSTREAMS]: add(OUTER_UPSTREAMS, new URLSearchParams(upstreams).toString()),
+  };
+}
+
+/** If a URL is at an outer launch's gateway: its path there, and that gateway's upstreams. */
+export function outerLaunch(url: string, env: Env): { path: string; upstreams: Env } | undefined {
+  const gateways = env[OUTER_URL]?.split(" ") ?? [];
+  const at = gateways.findIndex((gateway) => gateway && url.startsWith(gateway));
+  if (at < 0) return undefined;
+  const upstreams = Object.fromEntries(new URLSearchParams(env[OUTER_UPSTREAMS]?.split(" ")[at]));
+  return { path: url.slice(gateways[at].length), upstreams };
+}
+
+/** The URL itself or, at an outer gateway, what stands behind it. Nothing means the default. */
+export function seeThrough(url: string, name: string, env: Env): string | undefined {
+  const outer = outerLaunch(url, env);
+  if (!outer) return url;
+  const { path, upstreams } = outer;
+  if (path.startsWith("/via/")) return presentedUrl(path, "").href;
+  return upstreams[path.split("/")[1]] ?? upstreams[name];
+}
+
+/** Whether a base URL is one that the gateway can send requests to. */
+export function isWebAddress(url: string): boolean {
+  return /^https?:$/.test(URL.parse(url)?.protocol ?? "");
 }
 
 /** Checks the upstreams, and replaces an outer launch's gateway with what stands behind it. */
 export function ownUpstreams(upstreams: Env, env: Env): Env {
-  const outer = new URLSearchParams(env[OUTER_UPSTREAMS]);
   const own: Env = {};
   for (const [name, given] of Object.entries(upstreams)) {
-    const url = env[OUTER_URL] && `${given}`.startsWith(env[OUTER_URL]) ? outer.get(name) : given;
-    if (url === null) continue;
-    if (!/^https?:$/.test(URL.parse(url)?.protocol ?? "")) {
+    const url = seeThrough(`${given}`, name, env);
+    if (url === undefined) continue;
+    if (!isWebAddress(url)) {
       throw new CavemanError(
         `The agent's base URL for ${name} is not a web address. Start it with https:// or http://.`,
       );

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { isLeased } from "./lease.ts";
 
 /** A launch's private files, under Caveman's home. */
@@ -20,10 +20,13 @@ export class LaunchFolder {
     for (const path of [this.lease, this.#warnings]) Deno.writeTextFileSync(path, "");
   }
 
-  /** Writes JSON files, by name. They may hold the user's secrets. */
+  /** Writes text or JSON files, by path. They may hold the user's secrets. */
   write(files: Record<string, unknown> = {}): void {
     for (const [name, content] of Object.entries(files)) {
-      Deno.writeTextFileSync(join(this.path, name), JSON.stringify(content), { mode: 0o600 });
+      const path = join(this.path, name);
+      const text = typeof content === "string" ? content : JSON.stringify(content);
+      Deno.mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+      Deno.writeTextFileSync(path, text, { mode: 0o600 });
     }
   }
 

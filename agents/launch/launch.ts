@@ -1,10 +1,11 @@
 import type { Mode } from "../../gateway/evidence/ledger.ts";
 import type { Route } from "../builders/builder.ts";
-import { type Profile, render } from "../profile.ts";
+import type { Profile } from "../profile.ts";
 import { selfInvocation } from "../self.ts";
 import { markLaunch, networkOf, ownUpstreams } from "./environment.ts";
 import { LaunchFolder } from "./folder.ts";
 import { startGateway } from "./gateway_process.ts";
+import { inject } from "./inject.ts";
 import { runAgent } from "./run_agent.ts";
 
 /** How a launch ended. */
@@ -31,16 +32,20 @@ export async function launch(
   );
 
   const folder = new LaunchFolder(home, origin.launch);
-  const rendered = render(profile, gateway.url);
+  const { url } = gateway;
+  const injection = await inject(profile, { base_url: url }, folder.path, route.env);
+  const marks = markLaunch(url, upstreams, route.env);
   // In record mode the server only holds the lease, so that the model's tools stay as they are.
   const tools = mode === "record" ? "--no-tools" : "--retrieve-only";
   const { args, env, files } = route.wire({
     folder: folder.path,
-    env: { ...rendered.env, ...markLaunch(gateway.url, upstreams) },
+    url,
+    env: { ...injection.variables, ...marks },
+    injected: { ...injection.wiring, env: { ...injection.wiring.env, ...marks } },
     mcp: { ...selfInvocation("mcp", tools, "--lease", folder.lease), env: { CAVEMAN_HOME: home } },
   });
   folder.write(files);
 
-  const code = await runAgent(profile, { args: [...rendered.args, ...args], env }, gateway.serve);
+  const code = await runAgent(profile, { args: [...injection.args, ...args], env }, gateway.serve);
   return { launch: origin.launch, code, warnings: folder.warnings() };
 }

@@ -37,6 +37,7 @@ function spawn({ executable, title, install }: Profile, options: Deno.CommandOpt
     return new Deno.Command(executable, options).spawn();
   } catch (error) {
     if (!(error instanceof Deno.errors.NotFound)) throw error;
-    throw new CavemanError(`${executable} is not on your PATH. Install ${title}: ${install}`);
+    const advice = install ? ` Install ${title}: ${install}` : "";
+    throw new CavemanError(`${executable} is not on your PATH.${advice}`);
   }
 }
