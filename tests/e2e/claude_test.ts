@@ -2,28 +2,21 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import profile from "../../agents/profiles/claude.json" with { type: "json" };
-import { CLI_ARGS, noisyLog } from "../support/cli.ts";
+import { CLI_ARGS } from "../support/cli.ts";
 import { Desk } from "../support/desk.ts";
 import { installed } from "./support/install.ts";
+import { deskWithLog, handleIn, LOG, runPlainly } from "./support/row.ts";
 import { bash, scriptedProvider } from "./support/scripted_provider.ts";
 
 const bin = await installed("claude");
 const PRINT = ["-p", "hi", "--allowedTools=Bash", "--output-format=json"];
 const RETRIEVE = "mcp__caveman__caveman_retrieve";
-const LOG = noisyLog(450);
-
-function deskWithLog() {
-  const desk = new Desk(bin);
-  desk.write("project/output", LOG);
-  Deno.chmodSync(desk.write("project/serve", "#!/bin/sh\ncat output\n"), 0o755);
-  return desk;
-}
 
 Deno.test("Claude Code gets a tenth of a log, retrieves exact lines, and resumes", async () => {
-  using desk = deskWithLog();
+  using desk = deskWithLog(bin);
   await using provider = scriptedProvider(bash("./serve"), ({ results }) => ({
     name: RETRIEVE,
-    input: { handle: /ccr_[0-9a-f]{32}/.exec(results[0])?.[0], lines: "100-102" },
+    input: { handle: handleIn(results[0]), lines: "100-102" },
   }));
   const env = { ANTHROPIC_BASE_URL: provider.url };
   const first = await desk.caveman(["claude", ...PRINT], env);
@@ -53,17 +46,6 @@ Deno.test("Claude Code gets a tenth of a log, retrieves exact lines, and resumes
   const second = await desk.caveman(["claude", "--resume", session_id, ...PRINT], env);
   assert.equal(second.code, 0, second.stderr);
   assert.equal(JSON.stringify(provider.requests[3].results), JSON.stringify([view, retrieved]));
-});
-
-Deno.test("--off sends the whole log and adds no tool", async () => {
-  using desk = deskWithLog();
-  await using provider = scriptedProvider(bash("./serve"));
-  const { stderr } = await desk.caveman(["wrap", "--off", "claude", ...PRINT], {
-    ANTHROPIC_BASE_URL: provider.url,
-  });
-  assert.deepEqual(provider.requests[1].results, [LOG.trimEnd()]);
-  assert.deepEqual(provider.requests[0].body.tools.filter(({ name }) => /caveman/.test(name)), []);
-  assert.equal(stderr, "caveman: Recorded 2 requests and changed nothing.\n");
 });
 
 Deno.test("the user's upstream, login, settings, servers, rules and files are kept", async () => {
@@ -105,8 +87,7 @@ Deno.test("requests go where Claude Code alone would send them", async () => {
   ];
   for (const file of files) {
     desk.write(file, JSON.stringify({ env: { ANTHROPIC_BASE_URL: `${provider.url}/${file}` } }));
-    const options = { args: PRINT, cwd: desk.project, clearEnv: true, env: desk.env(env) };
-    await new Deno.Command(join(bin, "claude"), { ...options, stdin: "null" }).output();
+    await runPlainly(desk, "claude", PRINT, env);
     assert.match((await desk.caveman(["claude", ...PRINT], env)).stderr, /over 1 request/);
     const [plain, wrapped] = provider.requests.splice(0).map(({ path }) => path);
     assert.equal(wrapped, plain, file);

@@ -1,25 +1,46 @@
-/** What the model does in one turn: a text, or a tool call. */
-type Turn = string | { name: string; input: object };
+import { zstdDecompressSync } from "node:zlib";
+import { anthropicMessages } from "./protocols/anthropic_messages.ts";
+import { gemini } from "./protocols/gemini.ts";
+import { openaiChat } from "./protocols/openai_chat.ts";
+import { openaiResponses } from "./protocols/openai_responses.ts";
+import type { Turn } from "./protocols/protocol.ts";
 
-/** An Anthropic endpoint on loopback. Each of the agent's turns takes the script's next step. */
+const PROTOCOLS = [anthropicMessages, openaiResponses, openaiChat, gemini];
+
+/**
+ * A provider on loopback, which speaks the protocol that a request's path names. Each of the
+ * agent's turns takes the script's next step: a turn, or a function from the request to one.
+ * `requests` gets each turn's `path`, `query`, `headers`, `body`, `tools` (their names), `results`
+ * (as sent) and `texts` (the results as plain text). `answers` holds JSON for other paths.
+ */
 export function scriptedProvider(...script) {
   const requests = [];
+  const answers = new Map<string, unknown>();
   const server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, async (request) => {
-    const { pathname } = new URL(request.url);
-    if (!pathname.endsWith("/v1/messages")) return new Response(null, { status: 404 });
-    const body = await request.json();
+    const { pathname: path, search: query } = new URL(request.url);
+    if (request.headers.has("upgrade")) return new Response(null, { status: 426 });
+    if (answers.has(path)) return Response.json(answers.get(path));
+    const protocol = PROTOCOLS.find((each) => each.path.test(path));
+    if (!protocol) return new Response(null, { status: 404 });
+
+    const headers = new Headers(request.headers);
+    const bytes = await request.bytes();
+    const isZstd = headers.get("content-encoding") === "zstd";
+    const body = JSON.parse(new TextDecoder().decode(isZstd ? zstdDecompressSync(bytes) : bytes));
+    const tools = protocol.tools(body);
     // Titles and other side requests list no tools.
-    if (!body.tools?.length) return reply(body.model, "ok");
-    const results = body.messages.flatMap(({ content }) => content)
-      .filter(({ type }) => type === "tool_result").map(({ content }) => content);
-    const seen = { path: pathname, headers: new Headers(request.headers), body, results };
+    if (!tools.length) return protocol.reply("ok", body, path);
+
+    const results = protocol.results(body);
+    const seen = { path, query, headers, body, tools, results, texts: results.map(textOf) };
     requests.push(seen);
     const step = script.shift() ?? "done";
-    return reply(body.model, typeof step === "function" ? await step(seen) : step);
+    return protocol.reply(typeof step === "function" ? await step(seen) : step, body, path);
   });
   return {
     url: `http://127.0.0.1:${server.addr.port}`,
     requests,
+    answers,
     [Symbol.asyncDispose]: () => server.shutdown(),
   };
 }
@@ -29,32 +50,6 @@ export function bash(command: string): Turn {
   return { name: "Bash", input: { command } };
 }
 
-function reply(model: string, turn: Turn): Response {
-  const id = crypto.randomUUID().replaceAll("-", "");
-  const usage = { input_tokens: 100, output_tokens: 10 };
-  const [content_block, delta, stop_reason] = typeof turn === "string"
-    ? [{ type: "text", text: "" }, { type: "text_delta", text: turn }, "end_turn"]
-    : [
-      { type: "tool_use", id: `toolu_${id}`, name: turn.name, input: {} },
-      { type: "input_json_delta", partial_json: JSON.stringify(turn.input) },
-      "tool_use",
-    ];
-  const message = {
-    id: `msg_${id}`,
-    type: "message",
-    role: "assistant",
-    model,
-    content: [],
-    usage,
-  };
-  const events = [
-    { type: "message_start", message },
-    { type: "content_block_start", index: 0, content_block },
-    { type: "content_block_delta", index: 0, delta },
-    { type: "content_block_stop", index: 0 },
-    { type: "message_delta", delta: { stop_reason }, usage },
-    { type: "message_stop" },
-  ];
-  const text = events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
-  return new Response(text.join(""), { headers: { "content-type": "text/event-stream" } });
+function textOf(result): string {
+  return Array.isArray(result) ? result.map(({ text }) => text).join("\n") : result;
 }
