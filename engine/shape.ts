@@ -55,7 +55,9 @@ export async function shapeBody(
     if (elider && mayElide && !quotable) {
       const parts = await elider.compress(input, { forAgent: true });
       const text = parts && writeView(parts, firstLine);
-      if (text && pays(text, tokens, "elide")) return { text, type: elider.name, lossy: true };
+      if (text && pays(text, tokens, "elide")) {
+        return { text, type: elider.name, lossy: true, quotable: elider !== compressor };
+      }
     }
     if (input.overwritten || (isFile && !quotable)) continue;
     const layouts = [{ type, text: compressor.tighten?.(input)?.join("\n") }];

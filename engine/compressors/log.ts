@@ -1,11 +1,13 @@
 import type { Compressor } from "./compressor.ts";
 import { counted, note, type Span, withGaps } from "./gaps.ts";
 import { isStamped, logKind } from "./log/detect.ts";
-import { fitTemplates, labelOf, slotsOf, type Template } from "./log/templates.ts";
+import { labelOf } from "./log/label.ts";
+import { abridged } from "./log/long.ts";
+import { fitTemplates, slotsOf, type Template } from "./log/templates.ts";
 import { type Entry, tally } from "./records/entry.ts";
 import { columnFacts, MIN_ENTRIES_FOR_FACTS, troubleFacts } from "./records/facts.ts";
 import { selectNotable } from "./records/select.ts";
-import { masked, troubleIn } from "./signals.ts";
+import { masked, queryWords, troubleIn } from "./signals.ts";
 import { foldRepeats, terminal } from "./terminal.ts";
 
 interface LogEntry extends Entry, Span {
@@ -29,10 +31,13 @@ export const log: Compressor = {
   compress({ lines }, options) {
     const entries = readEntries(lines);
     const totals = errorTotals(entries);
+    const words = queryWords(options.query);
     return withGaps(lines, entries, selectNotable(entries, options), {
       describe,
       show(entry) {
-        const shown = foldRepeats(lines.slice(entry.from, entry.to + 1));
+        const shown = foldRepeats(lines.slice(entry.from, entry.to + 1)).map((line) =>
+          abridged(line, words)
+        );
         return totals.has(entry) ? [...shown, note(`first of ${totals.get(entry)} alike`)] : shown;
       },
     });

@@ -44,6 +44,10 @@ const SHAPES: Record<string, Maker> = {
       .map((name) => [name, (size: number) => grown(fixture(name), size)]),
   ),
   "json-numbers": numbers,
+  "json-names": (size) =>
+    JSON.stringify(many(size / 14, (n: number) => `item-${n * 7919 % 999983}`)),
+  "json-points": (size) =>
+    JSON.stringify(many(size / 16, (n: number) => [n, n * 7919 % 99991 / 100])),
 };
 
 const amid = (name: string, line: string) => `${fixture(name)}${line}\n${fixture(name)}`;
@@ -82,7 +86,7 @@ function benchmarkOf(makers: Record<string, Maker>, targetOf: (name: string) => 
   return async function* (only) {
     for (const [name, make] of Object.entries(makers)) {
       if (only.length > 0 && !only.includes(name)) continue;
-      const [small, large] = [await speedOf(make, MB, 6), await speedOf(make, 10 * MB, 1)];
+      const [small, large] = [await speedOf(make, MB, 6), await speedOf(make, 10 * MB, 3)];
       const failed = [small, large].some(({ outcome }) => outcome === "compressor-failed");
       yield {
         cells: {

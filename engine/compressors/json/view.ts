@@ -2,7 +2,8 @@ import type { CompressorOptions, Gap, Part } from "../compressor.ts";
 import { counted, gapPays, note, runsOf } from "../gaps.ts";
 import { selectNotable } from "../records/select.ts";
 import { clipped, queryWords } from "../signals.ts";
-import { droppedFields, fieldName, gapWording, type JsonEntry, readEntry } from "./entries.ts";
+import { type Dropped, droppedFields, fieldName, gapWording, readEntry } from "./entries.ts";
+import { type Choice, chooseNumbers, isNumber } from "./numbers.ts";
 import { type JsonNode, minified } from "./parse.ts";
 
 /** Fewer objects than this are not a run of records. */
@@ -92,20 +93,29 @@ export class JsonView {
   }
 
   #records(nodes: JsonNode[]): void {
+    if (nodes.every((node) => isNumber(this.text, node))) {
+      return this.#chosen(nodes, chooseNumbers(this.text, nodes, this.options));
+    }
     const entries = nodes.map((node) => readEntry(this.text, node));
-    const dropped = droppedFields(entries, this.options);
-    const describe = gapWording(entries, this.options);
-    const show = ({ node }: JsonEntry) => {
+    const wording = gapWording(entries, this.options);
+    this.#chosen(nodes, {
+      kept: selectNotable(entries, this.options),
+      describe: (start, count) => wording(entries.slice(start, start + count)),
+    }, droppedFields(entries, this.options));
+  }
+
+  #chosen(nodes: JsonNode[], choice: Choice, dropped?: Dropped): void {
+    const show = (node: JsonNode) => {
       const isFirst = node === nodes[0];
       if (node.children) this.#break();
       this.#line += keyOf(node);
-      this.#value(node, isFirst ? undefined : dropped.fields);
+      this.#value(node, isFirst ? undefined : dropped?.fields);
       if (node !== nodes.at(-1)) this.#line += ",";
-      if (isFirst && dropped.note) this.#push(dropped.note);
+      if (isFirst && dropped?.note) this.#push(dropped.note);
     };
-    for (const { kept, start, records } of runsOf(entries, selectNotable(entries, this.options))) {
-      const holds = kept ? "" : describe(records);
-      const [from, to] = [records[0].node.start, records[records.length - 1].node.end];
+    for (const { kept, start, records } of runsOf(nodes, choice.kept)) {
+      const holds = kept ? "" : choice.describe(start, records.length);
+      const [from, to] = [records[0].start, records[records.length - 1].end];
       if (kept || !gapPays(holds, to - from)) records.forEach(show);
       else {
         // The ends are always kept, so a gap has a neighbour on each side.

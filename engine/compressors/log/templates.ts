@@ -1,5 +1,3 @@
-import { clipped } from "../signals.ts";
-
 /** The wording that some lines share. */
 export interface Template {
   /** The words of its first line. */
@@ -28,11 +26,9 @@ const MIN_SHARED = 0.5;
 const MAX_CANDIDATES = 12;
 /** The rest of a longer line is one word, so that a huge line is not a million columns. */
 const MAX_WORDS = 64;
-const LABEL_CHARS = 48;
-const LEAD_WORDS = 8;
-const CLOCK = /\d\d:\d\d/;
 const DIGIT = /\d/;
-const KEY = /^[A-Za-z_][\w.-]{0,40}=/;
+/** The start of a `key=value` word. */
+export const KEY = /^[A-Za-z_][\w.-]{0,40}=/;
 
 /** Finds the templates of lines: words with digits vary, and so do words seen to take many forms. */
 export function fitTemplates(lines: readonly string[]): Fitted[] {
@@ -101,15 +97,4 @@ export function slotsOf({ words, varies }: Template): { at: number; name: string
     names.add(name);
     return { at, name, key };
   });
-}
-
-/** A template's message, after its time, level and logger, with `*` where it varies. */
-export function labelOf({ words, varies }: Template): string {
-  const shown = words.map((word, at) => varies[at] ? `${KEY.exec(word)?.[0] ?? ""}*` : word);
-  const clock = words.slice(0, LEAD_WORDS).findLastIndex((word) => CLOCK.test(word));
-  const start = shown.findIndex((word, at) =>
-    at > clock && /^"?\p{L}/u.test(word) && !/[:\]]$|^(?:INFO|DEBUG|TRACE)$/.test(word)
-  );
-  const message = shown.slice(Math.max(0, start)).join(" ").replaceAll('"', "");
-  return clipped(message.replace(/\*(?: \*)+/g, "*"), LABEL_CHARS);
 }

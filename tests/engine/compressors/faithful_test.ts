@@ -158,3 +158,11 @@ Deno.test("NDJSON keeps outliers, rare messages and lines that are not JSON", ()
   assert.ok(shown.length < 15);
   for (const fact of odd) assert.ok(shown.includes(fact), fact);
 });
+
+Deno.test("an array of numbers keeps its outlier, and its gaps count the rest", () => {
+  const shown = view(json, JSON.stringify(many(5000, (n) => n * 7 % 90).with(1234, -40404)));
+  const left = [...shown.matchAll(/(\d+) numbers?, \d+ to \d+/g)].reduce((n, [, c]) => n + +c, 0);
+  const kept = JSON.parse(shown.replace(/\[left out: .*\]/g, ""));
+  assert.ok(kept.includes(-40404) && kept.length < 30);
+  assert.equal(left + kept.length, 5000);
+});

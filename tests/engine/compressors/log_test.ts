@@ -1,0 +1,39 @@
+import assert from "node:assert/strict";
+import { log } from "../../../engine/compressors/log.ts";
+import { Engine } from "../../../engine/engine.ts";
+import { ODD_LINE, play, serviceLog, shell } from "../../support/samples.ts";
+import { fixture, many, view } from "./views.ts";
+
+Deno.test("a gap quotes the message, not the thread, host or logger before it", () => {
+  const leads = [
+    "2026-03-01 10:00:00,123 INFO shop.http ",
+    "2026-03-01 10:00:00.123  WARN 41 --- [pool 2 worker] c.e.shop.Orders : ",
+    "Mar  1 10:00:00 web sshd[41]: ",
+    "2026-03-01T10:00:00Z  INFO shop::orders: ",
+    "time=2026-03-01T10:00:00Z level=info logger=shop msg=",
+  ];
+  for (const lead of leads) {
+    const shown = view(log, many(100, (n) => `${lead}sent order ${n} today`).join("\n"));
+    assert.match(shown, /× "sent order \* today"/, lead);
+  }
+});
+
+Deno.test("a huge line shows its ends, its error and the query's match, and counts the rest", () => {
+  const filler = "😀 item".repeat(5000);
+  const line = `10:00:00 INFO body ${filler} quota denied ${filler} Zebra ${filler} the end`;
+  const shown = view(log, `${line}\n${serviceLog()}`, { query: "zebra" }).split("\n")[0];
+  assert.match(shown, /^10:00:00 INFO body .*quota denied.*Zebra.*the end$/);
+  assert.ok(shown.length < 2500 && shown.isWellFormed());
+  const restored = shown.replace(/\[(\d+) characters left out\]/g, (_, n) => ".".repeat(+n));
+  assert.equal(restored.length, line.length);
+});
+
+Deno.test("a log file is elided although it holds other text, which stays exact", async () => {
+  const settings = JSON.stringify(many(40, (id) => ({ id, state: "on" })), null, 2);
+  for (const other of [settings, fixture("prose"), fixture("stack"), fixture("test")]) {
+    await using engine = new Engine();
+    const [shown] = await play(engine, [shell("cat app.log", `${serviceLog()}\n${other}`)]);
+    assert.ok(shown.includes(ODD_LINE) && shown.includes(other.trim()), shown.slice(0, 900));
+    assert.ok(shown.length < other.length + 1000);
+  }
+});
