@@ -9,7 +9,7 @@ import { COMPRESSORS } from "./compressors/registry.ts";
 import { thinNumbers } from "./history/numbering.ts";
 import { type Content, withPointers } from "./history/pointers.ts";
 import type { Seen } from "./history/seen.ts";
-import type { Result } from "./results/call.ts";
+import type { Call, Result } from "./results/call.ts";
 import {
   type Classified,
   classify,
@@ -17,7 +17,7 @@ import {
   type Kind,
   type LeaveReason,
 } from "./results/classify.ts";
-import { type Line, parseLines } from "./results/lines.ts";
+import { type Line, numberingOf, parseLines } from "./results/lines.ts";
 import { withoutBoilerplate } from "./results/wrapper.ts";
 import { shapeBody, type Shaped, shapeText } from "./shape.ts";
 import { estimateTokens } from "./tokens.ts";
@@ -64,7 +64,7 @@ const CONTENT: Record<Kind, Content> = {
   read: "read",
   file: "file",
   search: "file",
-  log: "output",
+  log: "file",
   filtered: "output",
   output: "output",
 };
@@ -79,7 +79,7 @@ export async function draftResult(
   const classified = classify(result, rules.exclude);
   if (classified.allowance === "leave") return classified.reason;
   const { call } = result, { kind, tail } = classified;
-  const shaped = await shape(classified, rules, compressors);
+  const shaped = await shape(classified, call, rules, compressors);
   const lines = parseLines(laidOut(shaped, classified, rules), call);
   const content = CONTENT[kind];
   const pointed = seen && rules.canRetrieve ? withPointers(lines, seen, content) : lines;
@@ -122,6 +122,7 @@ export async function draftText(
 /** The body as far as its compressor may take it, or what stood in the way. */
 async function shape(
   { allowance, kind, head, body }: Changeable,
+  call: Call | undefined,
   { canRetrieve, toon }: Rules,
   compressors: readonly Compressor[],
 ): Promise<Shaped | Reason | "quotable"> {
@@ -132,7 +133,10 @@ async function shape(
   if (allowance !== "elide") barred = "protected";
   else if (estimateTokens(body) < MIN_ELIDED_TOKENS) barred = "small";
   else if (!canRetrieve) barred = "no-retrieve-tool";
-  const shaped = await shapeBody(body, {
+  // A log's gaps give its line numbers, and the read tool's would hide its shape.
+  const numbering = kind === "log" && call && numberingOf(call);
+  const text = numbering ? body.replace(new RegExp(numbering, "gm"), "") : body;
+  const shaped = await shapeBody(text, {
     mayElide: !barred,
     isFile: kind === "search" || kind === "log",
     mayUseToon: toon,

@@ -28,7 +28,7 @@ const PRINTS_FILES = [
 
 /** Programs that print files' lines or names with something in front: hits, diffs and listings. */
 const SEARCHES =
-  /\b([efz]?grep|rg|ag|ack|find|fd|ls|tree|diff|git (-C \S+ )?(show (?![^\s;|&]*:)|log|status))\b/;
+  /(?<![\w./-])([efz]?grep|rg|ag|ack|find|fd|ls|tree|diff|git (-C \S+ )?(show(?! [^\s;|&]*:)|log|status))(?![\w./-])/;
 
 /** Flags with which a program narrows its own output. */
 const NARROWS = /\s--(jq|query|template|format|pretty|fields|filter|grep|tail)\b|\s-o[ =]?jsonpath/;
@@ -43,8 +43,7 @@ export function isLogPath(path: string): boolean {
 
 /** What `command` may print, erring towards a file. */
 export function printedBy(command: string): Printed {
-  const file = SEARCHES.test(command) ? "search" : "file";
-  if (PRINTS_FILES.some((pattern) => pattern.test(command))) return file;
+  let readsFiles = PRINTS_FILES.some((pattern) => pattern.test(command));
   let printed: Printed = NARROWS.test(command) ? "filtered" : "output";
   let readsLog = false;
   for (const [, operator, stage] of command.matchAll(/(\|\||&&|[|;&\n()`]|^)([^|;&\n()`]*)/g)) {
@@ -58,8 +57,10 @@ export function printedBy(command: string): Printed {
     if ((operator === "|" && at === 0) || (isOfLogs && /^(head|tail)$/.test(words[at]))) {
       printed = "filtered";
     } else if (words[at] === "cat" && isOfLogs) readsLog = true;
-    else return file;
+    else if (SEARCHES.test(words[at])) readsFiles = true;
+    else return "file";
   }
+  if (readsFiles) return SEARCHES.test(command) ? "search" : "file";
   return readsLog && printed === "output" ? "log" : printed;
 }
 

@@ -52,6 +52,10 @@ Deno.test("a log is elided even when it is read from a file", async () => {
       name: "read",
       input: { path: "app.log" },
       text: log,
+    }, {
+      name: "Read",
+      input: { file_path: "app.log" },
+      text: log.split("\n").map((line, i) => `${i + 1}\t${line}`).join("\n"),
     }]
   ) {
     assert((await viewOf(turn)).length < log.length / 10);
@@ -107,4 +111,16 @@ Deno.test("a result without its call is elided only if it is a log, and not once
   assert.equal(await alone(json), undefined);
   assert.equal(await alone("first", await engine.retrieveForModel(view)), undefined);
   assert.equal(await alone(await engine.retrieveForModel(view, { lines: [1, 300] })), undefined);
+});
+
+Deno.test("a file that lists paths is not regrouped, even in a chain with a listing", async () => {
+  const paths = ["one", "two", "three", "four"].map((name) =>
+    `packages/server/generated/${name}.ts`
+  ).join("\n");
+  for (
+    const command of ["cat tree.txt", "cat .gitignore; ls", "git status -s && sed -n 1,9p list"]
+  ) {
+    assert.equal(await viewOf(shell(command, paths)), paths, command);
+  }
+  assert.notEqual(await viewOf(shell("find packages -type f | head", paths)), paths);
 });
