@@ -40,6 +40,8 @@ const MAX_TOON_TOKENS = 4000;
 const LOG_SHAPES = ["log", "ndjson"];
 /** The compressor that is tried when the one for the text's shape declines. */
 const FALLBACK = "terminal";
+/** The compressor that is tried, on request only, on text that has no known shape. */
+const SHAPELESS = "uniform";
 
 /** The body of an agent's result, shortened by its shape, or why it is not. */
 export async function shapeBody(
@@ -81,7 +83,7 @@ export async function shapeText(
   const input = readInput(text);
   const tokens = estimateTokens(text);
   const named = compressor && [compressor].filter(({ safety }) => mayRun(safety));
-  for (const each of named ?? candidatesFor(input, compressors)) {
+  for (const each of named ?? candidatesFor(input, compressors, SHAPELESS)) {
     const parts = await each.compress(input, options) ?? each.tighten?.(input);
     const view = parts && writeView(parts, 1);
     if (view && pays(view, tokens, "explicit")) return { text: view, type: each.name, lossy: true };
@@ -96,10 +98,15 @@ function forLogFile(shape: Compressor, compressors: readonly Compressor[]): Comp
   return mixedOf(() => compressors.filter(({ name }) => LOG_SHAPES.includes(name)));
 }
 
-/** The compressor for the input's shape, then the fallback. */
-function candidatesFor(input: Input, compressors: readonly Compressor[]): Compressor[] {
+/** The compressor for the input's shape, or else the one named `otherwise`, then the fallback. */
+function candidatesFor(
+  input: Input,
+  compressors: readonly Compressor[],
+  otherwise?: string,
+): Compressor[] {
   const runnable = compressors.filter(({ safety }) => mayRun(safety));
-  const detected = runnable.find((compressor) => compressor.detects(input));
+  const detected = runnable.find((compressor) => compressor.detects(input)) ??
+    runnable.find(({ name }) => name === otherwise);
   const fallback = runnable.find(({ name }) => name === FALLBACK);
   return [...new Set([detected, fallback])].filter((compressor) => compressor !== undefined);
 }

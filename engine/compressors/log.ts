@@ -1,23 +1,12 @@
 import type { Compressor } from "./compressor.ts";
-import { counted, note, type Span, withGaps } from "./gaps.ts";
+import { note, type Span, withGaps } from "./gaps.ts";
 import { isStamped, logKind } from "./log/detect.ts";
-import { labelOf } from "./log/label.ts";
+import { describe, type LogEntry, readEntries } from "./log/entries.ts";
 import { abridged } from "./log/long.ts";
-import { fitTemplates, slotsOf, type Template } from "./log/templates.ts";
-import { type Entry, tally } from "./records/entry.ts";
-import { columnFacts, MIN_ENTRIES_FOR_FACTS, troubleFacts } from "./records/facts.ts";
 import { selectNotable } from "./records/select.ts";
-import { masked, queryWords, troubleIn } from "./signals.ts";
+import { queryWords, troubleIn } from "./signals.ts";
 import { foldRepeats, terminal } from "./terminal.ts";
 
-interface LogEntry extends Entry, Span {
-  template: string;
-  /** How a gap quotes the template. */
-  label: string;
-}
-
-/** A gap quotes a template that has a third of its entries, so three at most. */
-const MIN_QUOTED_SHARE = 1 / 3;
 /** An error's total is stated from this many repeats. Fewer are all shown. */
 const MIN_REPEATS = 5;
 /** A stack trace has a few unindented lines. More are the output of something else. */
@@ -29,7 +18,7 @@ export const log: Compressor = {
   safety: "S4",
   detects: ({ lines }) => logKind(lines) !== undefined,
   compress({ lines }, options) {
-    const entries = readEntries(lines);
+    const entries = readEntries(lines, spansOf(lines));
     const totals = errorTotals(entries);
     const words = queryWords(options.query);
     return withGaps(lines, entries, selectNotable(entries, options), {
@@ -44,29 +33,6 @@ export const log: Compressor = {
   },
   tighten: terminal.tighten,
 };
-
-function readEntries(lines: readonly string[]): LogEntry[] {
-  const spans = spansOf(lines);
-  const known = new Map<Template, ReturnType<typeof summarise>>();
-  return fitTemplates(spans.map(({ from }) => lines[from])).map(({ words, template }, index) => {
-    if (!known.has(template)) known.set(template, summarise(template, known.size));
-    const { id, label, slots } = known.get(template)!;
-    const fields = new Map<string, string>();
-    for (const { at, name, key } of slots) {
-      fields.set(name, words[at].startsWith(key) ? words[at].slice(key.length) : words[at]);
-    }
-    const { from, to } = spans[index];
-    if (from === to) return { from, to, text: lines[from], fields, template: id, label };
-    // What follows the first line is part of the template, so that a new stack trace is rare.
-    const rest = lines.slice(from + 1, to + 1).join("\n");
-    const text = `${lines[from]}\n${rest}`;
-    return { from, to, text, fields, template: `${id}\n${masked(rest)}`, label };
-  });
-}
-
-function summarise(template: Template, id: number) {
-  return { id: String(id), label: labelOf(template), slots: slotsOf(template) };
-}
 
 /** An indented line continues an entry. After a stamped line, so does one with no stamp. */
 function spansOf(lines: readonly string[]): Span[] {
@@ -96,18 +62,4 @@ function errorTotals(entries: LogEntry[]): Map<LogEntry, number> {
     if (alike >= MIN_REPEATS) totals.set(group[0], alike);
   }
   return totals;
-}
-
-function describe(entries: LogEntry[]): string {
-  const quoted = entries.length < MIN_ENTRIES_FOR_FACTS ? [] : tally(entries.map((e) => e.label))
-    .filter(([, count]) => count >= entries.length * MIN_QUOTED_SHARE);
-  const facts = quoted.flatMap(([label, count]) => [
-    `${count} × "${label}"`,
-    ...columnFacts(entries.filter((entry) => entry.label === label)),
-  ]);
-  const others = quoted.reduce((rest, [, count]) => rest - count, entries.length);
-  if (others > 0) {
-    facts.push(quoted.length ? counted(others, "other") : `${others} like those above`);
-  }
-  return [...facts, ...troubleFacts(entries)].join(", ");
 }

@@ -19,6 +19,7 @@ import { status } from "./status.ts";
 import { terminal } from "./terminal.ts";
 import { test } from "./test.ts";
 import { toon } from "./toon.ts";
+import { uniform } from "./uniform.ts";
 import { yaml } from "./yaml.ts";
 
 /** Every compressor, in the order of detection: the stricter a shape, the earlier it stands. */
@@ -43,6 +44,7 @@ export const COMPRESSORS: readonly Compressor[] = [
   stack,
   log,
   terminal,
+  uniform,
   toon,
 ];
 

@@ -14,10 +14,10 @@ export interface Item extends Span {
 
 const DATE = String
   .raw`(?:\S{1,9} +\S{1,9} +(?:\d\d?:\d\d|\d{4})|\d{4}-\d\d-\d\d \S+(?: [+-]\d{4})?)`;
-/** `ls -l`, after any inode and block count, as `find -ls` prints them. */
+/** `ls -l`, after any inode and block count, as `find -ls` prints them, or `tar -tv`. */
 export const LONG = new RegExp(
   String
-    .raw`^(?: {0,12}\d{1,20} {1,9}){0,2}([-dlcbps][-rwxsStT]{9})[.+@]? +\d+ (\S+) +(?:\S+ +)??` +
+    .raw`^(?: {0,12}\d{1,20} {1,9}){0,2}([-dlcbps][-rwxsStT]{9})[.+@]? +(?:\d+ |(?=\S+/))(\S+) +(?:\S+ +)??` +
     String.raw`(\d[\d.,]{0,20}[BKMGT]?) ${DATE} +(.+)`,
 );
 export const BRANCH =

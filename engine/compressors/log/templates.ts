@@ -31,11 +31,11 @@ const DIGIT = /\d/;
 export const KEY = /^[A-Za-z_][\w.-]{0,40}=/;
 
 /** Finds the templates of lines: words with digits vary, and so do words seen to take many forms. */
-export function fitTemplates(lines: readonly string[]): Fitted[] {
+export function fitTemplates(lines: readonly string[], variable = DIGIT): Fitted[] {
   const wordings = new Map<string, Wording>();
   const read = lines.map((line) => {
     const words = wordsOf(line);
-    const pattern = words.map((word) => DIGIT.test(word) ? "*" : word);
+    const pattern = words.map((word) => variable.test(word) ? "*" : word);
     const key = pattern.join(" ");
     if (!wordings.has(key)) wordings.set(key, { pattern });
     return { words, wording: wordings.get(key)! };

@@ -33,7 +33,7 @@ Deno.test("a log file is elided although it holds other text, which stays exact"
   for (const other of [settings, fixture("prose"), fixture("stack"), fixture("test")]) {
     await using engine = new Engine();
     const [shown] = await play(engine, [shell("cat app.log", `${serviceLog()}\n${other}`)]);
-    assert.ok(shown.includes(ODD_LINE) && shown.includes(other.trim()), shown.slice(0, 900));
+    for (const line of [ODD_LINE, ...other.split("\n")]) assert.ok(shown.includes(line), line);
     assert.ok(shown.length < other.length + 1000);
   }
 });

@@ -11,6 +11,7 @@ import { fixture, FIXTURES, shapeOfFixture } from "./views.ts";
 /** For each fixture and property. Raise it to search further. */
 const RUNS = Number(Deno.env.get("PROPERTY_RUNS") ?? 6);
 const MARKER = /\[caveman: retrieve (ccr_\w+)\]/;
+const NEVER_DETECTED = ["toon", "uniform"];
 /** Shapes whose records are one line each in their fixtures, and how their gaps count them. */
 const COUNTS = {
   log: /(?<=^|, )(\d+) (?:× "|others?\b|like those)/g,
@@ -39,9 +40,9 @@ function property(promise, holds) {
 }
 
 Deno.test("every compressor has a real output, which is detected as its shape", () => {
-  for (const { name, losslessToModel } of COMPRESSORS) {
+  for (const { name } of COMPRESSORS) {
     assert.notDeepEqual(fixturesOf(name), [], `fixtures/outputs/${name}.txt is missing`);
-    for (const each of losslessToModel ? [] : fixturesOf(name)) {
+    for (const each of NEVER_DETECTED.includes(name) ? [] : fixturesOf(name)) {
       assert.equal(detect(readInput(fixture(each)))?.name, name, each);
     }
   }
