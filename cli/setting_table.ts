@@ -59,6 +59,14 @@ export const SETTINGS = {
     expects: "an http or https URL with no user name or password",
     check: checkUrl,
   } satisfies Setting<string>,
+  allowlist: {
+    key: "network.allowlist",
+    variable: "CAVE_SSRF_ALLOWLIST",
+    description: "private or plain http hosts that a request may present as its upstream",
+    default: [],
+    expects: "a list of hosts, HOST:PORT pairs, addresses or CIDR ranges",
+    check: checkHosts,
+  } satisfies Setting<string[]>,
 } as const;
 
 /** The setting that a key such as `think.mode` or `upstreams.anthropic` belongs to. */
@@ -100,6 +108,16 @@ function splitList(text: string): unknown {
   } catch {
     return undefined;
   }
+}
+
+/** A URL stands for its host and port. */
+function checkHosts(raw: unknown): string[] | undefined {
+  const hosts = checkList(raw)?.flatMap((item) => item.toLowerCase().split(/[\s;]+/)).map((item) =>
+    /^https?:\/\//.test(item) ? URL.parse(item)?.host ?? item : item
+  ).filter(Boolean);
+  return hosts?.every((host) => /^[\w.:[\]-]+$|^[\da-f.:]+\/\d{1,3}$/.test(host))
+    ? hosts
+    : undefined;
 }
 
 function checkUrl(raw: unknown): string | undefined {

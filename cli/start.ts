@@ -15,7 +15,8 @@ const syntax: Syntax = {
   options: {
     "--port <number>": `the port; 0 picks a free one (default: ${DEFAULT_PORT})`,
     "--mode <mode>": "compress, or record to change nothing and only count",
-    "--upstream <NAME=URL...>": "send a provider's requests to URL; may be repeated",
+    "--upstream <NAME=URL...>":
+      "send requests under /NAME, or for that provider, to URL; may be repeated",
   },
 };
 
@@ -33,12 +34,20 @@ export function run(args: string[]): Promise<number> {
       mode: options.mode,
       upstreams: Object.fromEntries((options.upstream ?? []).map(parseUpstream)),
     });
-    const { mode, upstreams } = settings;
+    const { mode, upstreams, allowlist } = settings;
     await using state = await openState(settings, warn);
     const { engine, ledger } = state;
 
     const stopped = stopSignal();
-    const gateway = serveGateway({ engine, ledger, mode, upstreams, port, warn });
+    const gateway = serveGateway({
+      engine,
+      ledger,
+      mode,
+      upstreams,
+      guard: { allowlist },
+      port,
+      warn,
+    });
     await printLine(gateway.url);
     warn(`The gateway is running in ${mode} mode. Ctrl-C stops it.`);
     await stopped;

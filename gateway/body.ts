@@ -1,13 +1,12 @@
 import { Buffer } from "node:buffer";
 import { gunzipSync, zstdDecompressSync } from "node:zlib";
+import type { Body } from "./providers/outgoing.ts";
 
 /** Twice what the providers accept. A larger body, sent or decoded, is forwarded untouched. */
 export const MAX_BODY_BYTES = 64 * 1024 ** 2;
 
 /** A request's body: whole, or still a stream if it is past the limit. */
-export async function readBody(
-  request: Request,
-): Promise<Uint8Array<ArrayBuffer> | ReadableStream<Uint8Array> | null> {
+export async function readBody(request: Request): Promise<Body> {
   const length = request.headers.get("content-length");
   if (request.method === "GET" || request.method === "HEAD") return null;
   if (length !== null) return Number(length) > MAX_BODY_BYTES ? request.body : request.bytes();

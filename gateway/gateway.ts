@@ -1,13 +1,16 @@
 import type { Engine } from "../engine/engine.ts";
 import { messageOf } from "../engine/errors.ts";
 import { decodeBody, readBody } from "./body.ts";
+import { checkAtDoor, checkNotSelf, errorResponse } from "./door.ts";
 import type { Ledger, Mode, Origin, PassReason, Saving } from "./evidence/ledger.ts";
-import { endToEnd, isForeign, upstreamHeaders } from "./headers.ts";
+import { endToEnd, upstreamHeaders } from "./headers.ts";
 import { Json } from "./json.ts";
 import { metered } from "./meter.ts";
 import type { Protocol, Usage } from "./protocols/protocol.ts";
 import { PROTOCOLS } from "./protocols/registry.ts";
-import { Refusal } from "./providers/refusal.ts";
+import type { GuardOptions } from "./providers/guard.ts";
+import type { Body } from "./providers/outgoing.ts";
+import { Transport, unreachable } from "./providers/transport.ts";
 import { Upstreams } from "./providers/upstreams.ts";
 import { Rewriter, type Rewritten } from "./rewrite.ts";
 
@@ -16,9 +19,11 @@ export interface GatewayOptions {
   engine: Engine;
   ledger: Ledger;
   mode: Mode;
-  /** Base URLs by provider name, in place of the providers' own. */
+  /** Base URLs by name: in place of a provider's own, or for any other host. */
   upstreams?: Readonly<Record<string, string>>;
-  /** A path such as `/s/ID`. Requests outside it are refused. */
+  /** What the SSRF guard admits, and how it reaches the network. */
+  guard?: GuardOptions;
+  /** A launch's secret path, such as `/s/ID`. Requests under it are trusted, and others refused. */
   prefix?: string;
   /** What the ledger says about where requests came from. */
   origin?: Origin;
@@ -30,8 +35,6 @@ export interface GatewayOptions {
 
 /** Headers in which agents name their session. */
 const SESSION_HEADERS = ["x-claude-code-session-id", "session-id"];
-/** The status that the ledger records when the agent gave up before the provider answered. */
-const CLIENT_LEFT = 499;
 /** Only ids reach the ledger, never text that happens to stand in their place. */
 const ID = /^[\w.:@/[\]-]{1,200}$/;
 
@@ -39,6 +42,7 @@ const ID = /^[\w.:@/[\]-]{1,200}$/;
 export function createGateway(options: GatewayOptions): (request: Request) => Promise<Response> {
   const { ledger, mode, prefix = "", origin, fetch = globalThis.fetch, now = Date.now } = options;
   const upstreams = new Upstreams(options.upstreams ?? {}, { launch: prefix !== "" });
+  const transport = new Transport(fetch, options.guard);
   const rewriter = new Rewriter(options.engine);
   const warned = new Set<string>();
 
@@ -50,7 +54,7 @@ export function createGateway(options: GatewayOptions): (request: Request) => Pr
 
   async function prepare(
     protocol: Protocol,
-    body: Awaited<ReturnType<typeof readBody>>,
+    body: Body,
     encoding: string | null,
     path: string,
   ): Promise<Partial<Rewritten> & { model?: string }> {
@@ -65,36 +69,19 @@ export function createGateway(options: GatewayOptions): (request: Request) => Pr
     }
   }
 
-  return async (request) => {
-    const url = new URL(request.url);
-    const path = url.pathname.slice(prefix.length);
-    const protocol = request.method === "POST"
-      ? PROTOCOLS.find((each) => each.endpoint(path))
-      : undefined;
-    const refuse = (status: number, message: string): Response =>
-      Response.json((protocol ?? PROTOCOLS[0]).error(status, `Caveman: ${message}`), { status });
-    if (isForeign(request, url)) {
-      return refuse(403, "this gateway serves only programs on this machine.");
-    }
-    if (!`${url.pathname}/`.startsWith(`${prefix}/`)) {
-      return refuse(404, "this address belongs to another launch. Start the agent again.");
-    }
-
-    if (request.headers.get("upgrade")?.toLowerCase() === "websocket") {
-      return refuse(426, "this gateway does not relay WebSockets. Use HTTP.");
-    }
-    let target: URL;
-    try {
-      const route = upstreams.route(path, url.search, request.headers);
-      if (!route.trusted) return refuse(403, "name this upstream with --upstream NAME=URL.");
-      target = route.url;
-    } catch (error) {
-      if (error instanceof Refusal) return refuse(error.status, error.message);
-      throw error;
-    }
-    const headers = upstreamHeaders(request.headers);
-    const session = asId(SESSION_HEADERS.map((name) => headers.get(name)).find(Boolean));
+  async function relay(
+    request: Request,
+    url: URL,
+    path: string,
+    protocol?: Protocol,
+  ): Promise<Response> {
+    checkAtDoor(request, url, prefix);
+    const route = upstreams.route(path, url.search, request.headers);
+    checkNotSelf(route.url, url, prefix);
     const sent = await readBody(request);
+    const send = await transport.senderFor(request, sent, route);
+
+    const headers = upstreamHeaders(request.headers);
     const { body, storeError, ...facts } = protocol
       ? await prepare(protocol, sent, headers.get("content-encoding"), path)
       : {};
@@ -102,29 +89,33 @@ export function createGateway(options: GatewayOptions): (request: Request) => Pr
     if (body) headers.delete("content-encoding");
 
     const { method, signal } = request;
-    const response = await fetch(target, {
-      method,
-      headers,
-      body: body ?? sent,
-      signal,
-      redirect: "manual",
-    })
-      .catch((error) => refuse(signal.aborted ? CLIENT_LEFT : 502, unreachable(target, error)));
+    const outgoing = { method, headers, body: body ?? sent, signal, redirect: "manual" } as const;
+    const response = await send(route.url, outgoing)
+      .catch((error) => errorResponse(unreachable(route.url, error), request, path, protocol));
     const { status, statusText } = response;
-    const entry = protocol &&
-      {
-        ...origin,
-        ...facts,
-        session,
-        protocol: protocol.name,
-        endpoint: protocol.endpoint(path)!,
-        mode,
-        status,
-      };
+    const entry = protocol && {
+      ...origin,
+      ...facts,
+      session: asId(SESSION_HEADERS.map((name) => headers.get(name)).find(Boolean)),
+      protocol: protocol.name,
+      endpoint: protocol.endpoint(path)!,
+      mode,
+      status,
+    };
     const record = (usage?: Usage): void =>
       void ledger.record({ ...entry!, at: now(), usage }).catch(warn);
     const relayed = protocol ? metered(response, protocol, record) : response.body;
     return new Response(relayed, { status, statusText, headers: endToEnd(response.headers) });
+  }
+
+  return (request) => {
+    const url = new URL(request.url);
+    const path = url.pathname.slice(prefix.length);
+    const protocol = request.method === "POST"
+      ? PROTOCOLS.find((each) => each.endpoint(path))
+      : undefined;
+    return relay(request, url, path, protocol)
+      .catch((error) => errorResponse(error, request, path, protocol));
   };
 }
 
@@ -141,10 +132,4 @@ function passedThrough(reason: PassReason): Saving {
     views: [],
     reasons: { [reason]: 1 },
   };
-}
-
-/** Names the host alone, since a URL may hold a key. */
-function unreachable({ host }: URL, error: unknown): string {
-  const cause = messageOf((error as Error).cause ?? error).replace(/\(?https?:\/\/\S+/g, host);
-  return `cannot reach ${host} (${cause}). Check the network, the proxy and the upstream's address.`;
 }

@@ -28,7 +28,8 @@ export function upstreamHeaders(headers: Headers): Headers {
   return copy;
 }
 
-const LOOPBACK_HOST = /^(localhost|127(\.\d{1,3}){3}|\[::1\])(:\d+)?$/i;
+/** This machine, with or without a port. */
+export const LOOPBACK_HOST = /^(localhost|127(\.\d{1,3}){3}|\[::1\])(:\d+)?$/i;
 
 /** Whether a request comes by another name or from a web page, as in DNS rebinding. */
 export function isForeign(request: Request, url: URL): boolean {

@@ -19,7 +19,7 @@ export function serveGateway(
   configureNetwork();
   try {
     const server = Deno.serve(
-      { hostname: HOST, port, automaticCompression: false, onListen() {} },
+      { hostname: HOST, port, automaticCompression: false, onListen() {}, onError },
       gateway,
     );
     return {
@@ -37,11 +37,22 @@ export function serveGateway(
   }
 }
 
+/** The gateway answers its own errors, so this is a cut stream, which the client sees as cut. */
+function onError(): Response {
+  return new Response(null, { status: 502 });
+}
+
 /** The runtime reads these variables at its first fetch. */
 function configureNetwork(): void {
   // It would send even loopback through a proxy.
-  const exempt = Deno.env.get("NO_PROXY") ?? Deno.env.get("no_proxy");
-  const hosts = new Set([...exempt?.split(",") ?? [], "localhost", "127.0.0.1", "::1"]);
+  const exempt = ["NO_PROXY", "no_proxy"].flatMap((name) => Deno.env.get(name)?.split(",") ?? []);
+  const hosts = new Set([
+    ...exempt.filter(Boolean),
+    "localhost",
+    "127.0.0.0/8",
+    "127.0.0.1",
+    "::1",
+  ]);
   Deno.env.set("NO_PROXY", [...hosts].join(","));
   // A company's inspection CA is among the system's roots, which it would ignore.
   if (!Deno.env.has("DENO_TLS_CA_STORE")) Deno.env.set("DENO_TLS_CA_STORE", "system,mozilla");

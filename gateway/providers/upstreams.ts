@@ -46,7 +46,9 @@ export class Upstreams {
       return { url, trusted: this.#launch || known };
     }
     const [name, rest] = this.#choose(cluesOf(path, headers));
-    const url = new URL(this.#named.get(name) ?? defaultBase(providerNamed(name)!, rest));
+    const url = new URL(
+      this.#named.get(name) ?? defaultBase(providerNamed(name)!, rest, this.#launch),
+    );
     url.pathname = joinPaths(name, url.pathname.replace(/\/+$/, ""), rest);
     url.search = [url.search.slice(1), query.slice(1)].filter(Boolean).join("&");
     return { url, trusted: true };
@@ -75,7 +77,7 @@ export class Upstreams {
     throw new Refusal(
       404,
       "cannot tell which provider this request is for. Add /NAME to the base URL, with one of: " +
-        `${[...names].join(", ")}. Name another host with --upstream NAME=URL.`,
+        `${[...names].join(", ")}. For another host, add /via/https/HOST.`,
     );
   }
 
@@ -97,12 +99,12 @@ function cluesOf(path: string, headers: Headers): Clues {
   return { path, headers, key: key ?? "" };
 }
 
-function defaultBase({ name, base, example }: Provider, path: string): string {
+function defaultBase({ name, base, example }: Provider, path: string, launch: boolean): string {
   if (!base) {
-    throw new Refusal(
-      400,
-      `${name} has no default host. Run: caveman config set upstreams.${name} ${example}`,
-    );
+    const fix = launch
+      ? `Give the agent its base URL, as in ${example}.`
+      : `Start the gateway with --upstream ${name}=${example}.`;
+    throw new Refusal(400, `${name} has no default host. ${fix}`);
   }
   if (name !== "vertex") return base;
   // Vertex serves each location from its own host.
