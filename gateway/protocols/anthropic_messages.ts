@@ -1,6 +1,7 @@
 import type { Json } from "../json.ts";
 import { countAt, itemsAt, prefixFaultsOf, sumOf, textsOf, typeOf } from "./fields.ts";
 import type { Entry, Protocol } from "./protocol.ts";
+import { type ToolChange, toolsAfter } from "./tool_changes.ts";
 
 const ERROR_TYPES: Record<number, string> = {
   400: "invalid_request_error",
@@ -23,7 +24,7 @@ export const anthropicMessages: Protocol = {
     return path.endsWith("/messages") && !LOOK_ALIKE.test(path) ? "inference" : undefined;
   },
   model: (body) => body.get("model")?.string,
-  tools: (body) => itemsAt(body, "tools"),
+  tools: (body) => toolsAfter(toolChanges(body)),
   mayForget: (body) =>
     typeOf(body.get("thread")) === "continue" ||
     itemsAt(body.get("context_management"), "edits")
@@ -59,6 +60,21 @@ export const anthropicMessages: Protocol = {
     error: { type: ERROR_TYPES[status] ?? "api_error", message },
   }),
 };
+
+/** System messages can change the tools, and a compaction repeats the changes that it replaced. */
+function* toolChanges(body: Json): Iterable<ToolChange> {
+  yield { add: itemsAt(body, "tools") };
+  for (const message of itemsAt(body, "messages")) {
+    for (const block of itemsAt(message, "content")) {
+      for (const change of block.get("tool_changes")?.items ?? [block]) {
+        const tool = change.get("tool");
+        if (!tool) continue;
+        if (typeOf(change) === "tool_addition") yield { add: [tool.get("definition") ?? tool] };
+        if (typeOf(change) === "tool_removal") yield { remove: [tool.get("name")?.string] };
+      }
+    }
+  }
+}
 
 function entriesOf(block: Json): Entry[] {
   switch (typeOf(block)) {

@@ -10,6 +10,7 @@ import {
 } from "./fields.ts";
 import { openaiChat } from "./openai_chat.ts";
 import type { Entry, Protocol } from "./protocol.ts";
+import { type ToolChange, toolsAfter } from "./tool_changes.ts";
 
 /** The calls that the agent answers with text: where their input is, and a built-in tool's name. */
 const CALLS: ReadonlyMap<string, { input: string; name?: string }> = new Map([
@@ -30,7 +31,7 @@ export const openaiResponses: Protocol = {
     return /\/responses(\/compact)?$/.test(path) ? "inference" : undefined;
   },
   model: openaiChat.model,
-  tools,
+  tools: (body) => toolsAfter(toolChanges(body)),
   mayForget: (body) =>
     isSet(body.get("previous_response_id")) || isSet(body.get("conversation")) ||
     body.get("truncation")?.string === "auto",
@@ -57,18 +58,20 @@ export const openaiResponses: Protocol = {
   error: openaiChat.error,
 };
 
-/** Items of the history can add tools, and that is the only place where code mode lists any. */
-function tools(body: Json): Json[] {
-  const lists = [itemsAt(body, "tools")];
+/** Items of the history can change the tools, and code mode lists its tools nowhere else. */
+function* toolChanges(body: Json): Iterable<ToolChange> {
+  yield { add: itemsAt(body, "tools") };
   for (const item of itemsAt(body, "input")) {
-    const type = typeOf(item);
-    if (type === "additional_tools" || type === "tool_search_output") {
-      lists.push(itemsAt(item, "tools"));
-    }
+    const type = typeOf(item), tools = item.get("tools");
+    if (type === "additional_tools" || type === "tool_search_output") yield { add: tools?.items };
+    if (type !== "configuration_update") continue;
+    const replaces = isSet(tools?.get("replace"));
+    yield {
+      remove: replaces ? "all" : itemsAt(tools, "remove").map((tool) => tool.get("name")?.string),
+      add: itemsAt(tools, replaces ? "replace" : "add")
+        .flatMap((entry) => entry.get("definition") ?? entry.get("reference") ?? []),
+    };
   }
-  return lists.flat().flatMap((tool) =>
-    typeOf(tool) === "namespace" ? itemsAt(tool, "tools") : tool
-  );
 }
 
 function entryOf(item: Json): Entry | undefined {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { handleOf } from "../../engine/ccr/handle.ts";
-import { DIALECTS, USAGE } from "../support/dialects.ts";
+import { DIALECTS } from "../support/dialects.ts";
 import { testGateway, TOOLS } from "../support/gateway.ts";
 import { openStream } from "../support/provider.ts";
 import { ODD_LINE, serviceLog, shell } from "../support/samples.ts";
@@ -128,7 +128,7 @@ for (const dialect of DIALECTS) {
       await new Blob(await Array.fromAsync(body)).bytes(),
       await new Blob(rest).bytes(),
     );
-    assert.deepEqual((await gateway.ledger.totals()).usage, USAGE);
+    assert.deepEqual((await gateway.ledger.totals()).usage, dialect.usage);
   });
 
   test("the ledger has the provider's usage, a net saving, and no prompt or key", async () => {
@@ -136,7 +136,7 @@ for (const dialect of DIALECTS) {
     await gateway.send([first], { headers: { authorization: "Bearer secret-key" } });
     assert.equal(gateway.provider.received[0].headers.get("authorization"), "Bearer secret-key");
     const totals = await gateway.ledger.totals();
-    assert.deepEqual([totals.usage, totals.shortened], [USAGE, 1]);
+    assert.deepEqual([totals.usage, totals.shortened], [dialect.usage, 1]);
     assert(totals.savedTokens > 5000);
     await gateway.restart();
     for (const { name } of Deno.readDirSync(gateway.home)) {
