@@ -1,7 +1,7 @@
 import type { Compressor } from "./compressor.ts";
 import { withGaps } from "./gaps.ts";
 import { mostly } from "./lines.ts";
-import { BRANCH, HEADING, type Item, LONG, readItems, SIZED, TOTAL } from "./listing/read.ts";
+import { BRANCH, HEADING, type Item, LONG, readItems, readSized, TOTAL } from "./listing/read.ts";
 import { selectItems } from "./listing/select.ts";
 import { groupUnderPaths } from "./paths.ts";
 import { describeFiles, folderNamer } from "./paths/names.ts";
@@ -15,7 +15,7 @@ const MIN_ITEMS = 50;
 const MIN_FILE_SHARE = 0.5;
 const FILE_LIKE = /[A-Za-z_.][\\/]|[\\/][A-Za-z_.]|\.[A-Za-z]\w{0,9}$/;
 
-/** Lists of files: find, ls, ls -l, ls -R, tree and du. */
+/** Lists of files: find, ls, ls -l, ls -R, tree, du and grep -c. */
 export const listing: Compressor = {
   name: "listing",
   safety: "S4",
@@ -57,7 +57,7 @@ export const listing: Compressor = {
 };
 
 function isBySize(lines: readonly string[]): boolean {
-  const pathIn = (line: string) => SIZED.exec(line)?.[2] ?? "";
+  const pathIn = (line: string) => readSized(line)?.path ?? "";
   return mostly(lines, MIN_SHARE, (line) => /^[^\t]+$/.test(pathIn(line))) &&
     mostly(lines, MIN_SHARE, (line) => isPath(pathIn(line)) && FILE_LIKE.test(pathIn(line)));
 }

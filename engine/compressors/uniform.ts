@@ -62,8 +62,10 @@ function standingOut(entries: LogEntry[]): number[] {
     const numbers = measuresIn(column);
     if (numbers) return isOrdered(numbers) ? [] : largest(numbers).map((at) => column.rows[at]);
     const paths = column.values.map((value) => value.replace(/['"]$/, ""));
-    const isPaths = paths.filter((path) => /\/.*\.[a-z]+$/.test(path)).length > paths.length / 2;
-    return isPaths ? oddNames(paths).map((index) => column.rows[index]) : [];
+    const files = paths.filter((path) => path.includes("/") && /\.[a-z]{1,9}$/.test(path));
+    return files.length > paths.length / 2
+      ? oddNames(paths).map((index) => column.rows[index])
+      : [];
   });
 }
 

@@ -17,7 +17,7 @@ const CONTEXT =
   /^\S{1,300}: ((?:In (?:\w+ ){0,2}(?:function|constructor|destructor)|At top level|At global scope).*):$|^((?:In file included| {10,20}) from \S+)[:,]$|^\*{5,20} Module \S+$/;
 /** Source or markers behind a gutter, and the edges of a frame. */
 const GUTTER =
-  /^[ \d>+]{1,24}[|│·]|^(?: {1,12}|\.{3} +)[:|](?: |$)|^ {0,8}\d+ [-+~](?: |$)|^ {0,12}(?:[`╰][-─]+|\.{3,9}|(?:-->|:::) \S+|[,╭├][-─]\[.*\])$/;
+  /^[ \d>+]{1,24}[|│·]|^(?: {1,12}| {0,4}\.{3} +)[:|](?: |$)|^ {0,8}\d+ [-+~](?: |$)|^ {0,12}(?:[`╰][-─]+|\.{3,9}|(?:-->|:::) \S+|[,╭├][-─]\[.*\])$/;
 const NUMBERED = /^[ >+]{0,12}[\d+]/;
 const UNDERLINE = /^(?:\[\w+\])?[ \t]*[~^][~^ -]*$/;
 /** Markers, then what they say of the code above them. */

@@ -22,7 +22,7 @@ const INLINE = new RegExp(
 const FILE_NAME = /\.[A-Za-z]\w{0,9}$|\/[\w-]*[A-Za-z]$|^[A-Z]\w+file$/;
 /** A severity or a rule's code, which tells a finding from a search hit. */
 const VERDICT =
-  /^(?:(?:fatal |syntax )?error|warning|note|info|hint|style|remark)\b[^:]{0,40}:|^\[?[A-Z]{1,5}\d{3,5}\b|^[CEFRW]: /i;
+  /^(?:(?:fatal |syntax )?error|warning|note|info|hint|style|remark)\b[^:]{0,40}:|^(?:error |warning )?\[?[A-Z]{1,5}\d{3,5}\b|^[CEFRW]: /i;
 const BANNER = /^(\S{1,300}?)(?::(\d+:\d+))? ([\w/ ]{1,100}?) +━{3,}$/;
 /** The line under a title that says where: `--> a.rs:3:1`, `╭─[a.js:3:1]`. */
 const POINTER = /^ {0,12}(?:--> |[,╭]-?─?\[ ?|┌─ )(.{1,300}?):(\d+:\d+) ?\]?$/;

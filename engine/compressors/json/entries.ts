@@ -18,7 +18,7 @@ export interface Dropped {
 }
 
 /** An array this short is a tuple, such as a point, whose positions are columns. */
-const MAX_TUPLE = 16;
+export const MAX_TUPLE = 16;
 /** A note names this many fields. The first record shows the others. */
 const MAX_NAMED = 6;
 /** Dropping fields must save this many characters in each record to be worth its note. */

@@ -1,8 +1,9 @@
 import type { CompressorOptions } from "../compressor.ts";
 import { counted } from "../gaps.ts";
 import { extremesOf } from "../records/numbers.ts";
-import { aFew, extremes, outliers, rareValues } from "../records/oddities.ts";
+import * as odd from "../records/oddities.ts";
 import { queryWords } from "../signals.ts";
+import { MAX_TUPLE } from "./entries.ts";
 import type { JsonNode } from "./parse.ts";
 
 /** Which members of an array are shown, and what the `count` others from `start` on hold. */
@@ -11,22 +12,46 @@ export interface Choice {
   describe(start: number, count: number): string;
 }
 
-/** Whether a value is a number. */
-export function isNumber(text: string, { start }: JsonNode): boolean {
-  return text[start] === "-" || (text[start] >= "0" && text[start] <= "9");
-}
+/** However many columns there are, a view stays short. */
+const MAX_ODDITIES = 24;
 
-/** An array of numbers is one column. Reading each as a record would take several times as long. */
-export function chooseNumbers(text: string, nodes: JsonNode[], options: CompressorOptions): Choice {
-  const values = nodes.map(({ start, end }) => text.slice(start, end));
-  const column = { name: "value", rows: values.map((_, row) => row), values };
-  const numbers = new Float64Array(values.length).map((_, row) => Number(values[row]));
-  const odd = [rareValues(column, true), outliers(column, numbers), extremes(column, numbers)];
-  const asked = queryWords(options.query)
-    .flatMap((word) => aFew(column.rows.filter((row) => values[row].includes(word))));
+/**
+ * The choice among numbers, or among tuples of numbers, such as points. They are read as columns,
+ * as making a record of each would take several times as long. `undefined` for other values.
+ */
+export function chooseNumbers(
+  text: string,
+  nodes: JsonNode[],
+  { query }: CompressorOptions,
+): Choice | undefined {
+  const isNumber = ({ start }: JsonNode) => "-0123456789".includes(text[start]);
+  const width = nodes[0].children?.length;
+  const isTuple = ({ start, key, children }: JsonNode) =>
+    text[start] === "[" && key === undefined && children!.length === width &&
+    children!.every(isNumber);
+  if (!nodes.every(width && width <= MAX_TUPLE ? isTuple : isNumber)) return undefined;
+  const rows = nodes.map((_, row) => row);
+  const columns = Array.from({ length: width ?? 1 }, (_, at) => {
+    const values = nodes.map((node) => {
+      const { start, end } = node.children?.[at] ?? node;
+      return text.slice(start, end);
+    });
+    const numbers = new Float64Array(rows.length).map((_, row) => Number(values[row]));
+    return { name: "", rows, values, numbers };
+  });
+  const oddities = columns.flatMap((column) => [
+    ...odd.rareValues(column, true),
+    ...odd.outliers(column, column.numbers),
+    ...odd.extremes(column, column.numbers),
+  ]).sort(odd.bySurprise).slice(0, MAX_ODDITIES);
+  const asked = queryWords(query).flatMap((word) =>
+    odd.aFew(rows.filter((row) => columns.some(({ values }) => values[row].includes(word))))
+  );
   return {
-    kept: new Set([0, values.length - 1, ...odd.flat().flatMap(({ rows }) => rows), ...asked]),
+    kept: new Set([0, rows.length - 1, ...oddities.flatMap(({ rows }) => rows), ...asked]),
     describe(start, count) {
+      if (width) return counted(count, "record");
+      const [{ numbers, values }] = columns;
       const [least, greatest] = extremesOf(numbers.subarray(start, start + count))
         .map((row) => values[start + row]);
       return `${counted(count, "number")}, ${least} to ${greatest}`;

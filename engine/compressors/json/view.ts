@@ -3,7 +3,7 @@ import { counted, gapPays, note, runsOf } from "../gaps.ts";
 import { selectNotable } from "../records/select.ts";
 import { clipped, queryWords } from "../signals.ts";
 import { type Dropped, droppedFields, fieldName, gapWording, readEntry } from "./entries.ts";
-import { type Choice, chooseNumbers, isNumber } from "./numbers.ts";
+import { type Choice, chooseNumbers } from "./numbers.ts";
 import { type JsonNode, minified } from "./parse.ts";
 
 /** Fewer objects than this are not a run of records. */
@@ -93,9 +93,8 @@ export class JsonView {
   }
 
   #records(nodes: JsonNode[]): void {
-    if (nodes.every((node) => isNumber(this.text, node))) {
-      return this.#chosen(nodes, chooseNumbers(this.text, nodes, this.options));
-    }
+    const numbers = chooseNumbers(this.text, nodes, this.options);
+    if (numbers) return this.#chosen(nodes, numbers);
     const entries = nodes.map((node) => readEntry(this.text, node));
     const wording = gapWording(entries, this.options);
     this.#chosen(nodes, {

@@ -22,12 +22,18 @@ export const LONG = new RegExp(
 );
 export const BRANCH =
   /^((?:[│|][ \u00a0]{3}| {4}){0,99})(?:[├└]──|[|`]--) (?:\[([^\]]{1,80})\] +)?(.+)/;
-/** `du`. */
-export const SIZED = /^ {0,4}(\d[\d.,]{0,20}[BKMGT]?)\t(\S.*)/;
+/** `du`, and `grep -c`. */
+const SIZED = /^ {0,4}(\d[\d.,]{0,20}[BKMGT]?)\t(\S.*)|^([^:\s]{1,400}):(\d{1,9})$/;
 /** Above each folder of `ls -R`. */
 export const HEADING = /^(?:\.{1,2}|[^\s:]{0,300}\/[^:]{0,300}|[\w.-]{1,99}):$/;
 export const TOTAL = /^total \d[\d.,]*[BKMGT]?$/;
 const NO_FIELDS: ReadonlyMap<string, string> = new Map();
+
+/** A line that gives only a path and its size or count. */
+export function readSized(line: string): { path: string; size: string } | undefined {
+  const match = SIZED.exec(line);
+  return match ? { path: match[2] ?? match[3], size: match[1] ?? match[4] } : undefined;
+}
 
 /** The items of a listing, in any of its layouts. Other lines, such as errors, are none. */
 export function readItems(lines: readonly string[]): Item[] {
@@ -55,8 +61,8 @@ export function readItems(lines: readonly string[]): Item[] {
       const size = match[2]?.match(/(?<=^| )\d[\d.]*[KMGT]?(?= |$)/)?.[0];
       const fields = size ? new Map([["size", size]]) : NO_FIELDS;
       branches[depth] = add(at, match[3], branches[depth - 1], fields);
-    } else if ((match = SIZED.exec(line))) {
-      add(at, match[2], undefined, new Map([["size", match[1]]]));
+    } else if ((match = readSized(line))) {
+      add(at, match.path, undefined, new Map([["size", match.size]]));
     } else if (HEADING.test(line) && !lines[at - 1]) {
       heading = add(at, line.slice(0, -1));
       heading.isFolder = true;

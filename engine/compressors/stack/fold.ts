@@ -1,6 +1,6 @@
 import type { CompressorOptions } from "../compressor.ts";
 import type { Omission } from "../omissions.ts";
-import { clipped } from "../signals.ts";
+import { clipped, masked } from "../signals.ts";
 import { type Frame, identityOf, placeOf, readTraces, type Trace } from "./frames.ts";
 import { libraryOf } from "./libraries.ts";
 
@@ -12,6 +12,7 @@ const MIN_REPEATED_FRAMES = 3;
 const MESSAGE_CHARS = 48;
 /** Libraries that only raise what the user's code found wrong. */
 const RAISING = /assert|junit|opentest|\b(?:chai|expect|jest|vitest|xunit)\b|panic|unwind/i;
+const JAVA_STATE = /^ *java\.lang\.Thread\.State: /;
 const PYTHON_HEADER = /^[ |+]*Traceback \(most recent call last\):$/;
 
 /**
@@ -69,7 +70,15 @@ function foldTrace(
 
 function messageOf(lines: readonly string[], { from, to, innermostLast }: Trace): string {
   const line = lines[innermostLast ? to + 1 : from - 1] ?? "";
-  return line.trim().replace(/^goroutine \d+/, "goroutine");
+  const thread = javaThreadAt(lines, from);
+  if (thread) return `${masked(thread)} ${line.trim().replace(JAVA_STATE, "")}`;
+  return line.trim().replace(/^(goroutine|Thread) (?:0x[\da-f]+|\d+)/, "$1");
+}
+
+/** In a Java thread dump, the name of the thread whose frames start at a line. */
+function javaThreadAt(lines: readonly string[], from: number): string | undefined {
+  if (!JAVA_STATE.test(lines[from - 1] ?? "")) return undefined;
+  return /^"([^"]+)"/.exec(lines[from - 2] ?? "")?.[1];
 }
 
 /** A trace that was shown before, together with its message. */
@@ -81,6 +90,6 @@ function repeatOf(
 ): Omission {
   if (message === "") return { from, to, what: `repeats of the trace${place}` };
   const what = `repeats of "${clipped(message, MESSAGE_CHARS)}"${place}`;
-  if (!innermostLast) return { from: from - 1, to, what };
+  if (!innermostLast) return { from: from - (javaThreadAt(lines, from) ? 2 : 1), to, what };
   return { from: PYTHON_HEADER.test(lines[from - 1] ?? "") ? from - 1 : from, to: to + 1, what };
 }

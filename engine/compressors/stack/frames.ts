@@ -38,6 +38,8 @@ const FRAME = new RegExp(
 const GO_PLACE = /^\s+\S+\.(?:go|s):\d+(?: \+0x[\da-f]+.*)?$/;
 const GO_CALL = /^\s*(?:created by \S|[^\s(]+\(.*\)$)/;
 const RUST_CALL = /^ +\d+: /;
+/** What an idle Java thread waits for. The locks that it holds or wants belong to no frame. */
+const JAVA_WAIT = /^\t- (?:parking to wait for|waiting on) /;
 
 /** The traces among the lines, in order. */
 export function readTraces(lines: readonly string[]): Trace[] {
@@ -50,7 +52,8 @@ export function readTraces(lines: readonly string[]): Trace[] {
       last.frames.push(frame);
       last.to = frame.to;
     } else {
-      const innermostLast = QUOTING.test(frame.text);
+      const innermostLast = QUOTING.test(frame.text) &&
+        !lines[index - 1]?.endsWith("(most recent call first):");
       traces.push({ from: index, to: frame.to, frames: [frame], innermostLast });
     }
     index = frame.to;
@@ -63,6 +66,7 @@ function frameAt(lines: readonly string[], from: number): Frame | undefined {
   if (text === "" || text.length > MAX_FRAME_CHARS) return undefined;
   const pair = () => ({ from, to: from + 1, text: `${text}\n${next}` });
   if (FRAME.test(text)) {
+    if (JAVA_WAIT.test(next)) return { from, to: from + 1, text };
     return RUST_CALL.test(text) && /^ +at \S+$/.test(next) ? pair() : { from, to: from, text };
   }
   if (QUOTING.test(text)) {

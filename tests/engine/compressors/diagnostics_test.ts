@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { diagnostics } from "../../../engine/compressors/diagnostics.ts";
 import { writeView } from "../../../engine/compressors/gaps.ts";
 import { readInput } from "../../../engine/compressors/input.ts";
-import { fixture } from "./views.ts";
+import { claims, fixture } from "./views.ts";
 
 const view = (text, options = {}) => writeView(diagnostics.compress(readInput(text), options), 1);
 const many = (length, make) => Array.from({ length }, (_, n) => make(n + 1)).join("\n");
@@ -90,4 +90,9 @@ Deno.test("search hits, stack frames, logs and prose are not diagnostics", () =>
     (n) => `See a.ts:${n}:5: it has an error.`,
   ];
   for (const line of shapes) assert.ok(!diagnostics.detects(readInput(many(40, line))), line(1));
+});
+
+Deno.test("a severity needs no colon before a rule's code", () => {
+  const lines = many(20, (n) => `docs/api.md:${n + 1} error MD012/no-multiple-blanks Two blanks`);
+  assert.ok(claims(diagnostics, lines));
 });

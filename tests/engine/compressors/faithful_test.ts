@@ -166,3 +166,9 @@ Deno.test("an array of numbers keeps its outlier, and its gaps count the rest", 
   assert.ok(kept.includes(-40404) && kept.length < 30);
   assert.equal(left + kept.length, 5000);
 });
+
+Deno.test("an array of points keeps the one that lies far off", () => {
+  const shown = view(json, JSON.stringify(many(900, (n) => [n, n % 7]).with(400, [400, 9e5])));
+  assert.match(shown, /^\[\n\[0,0\],[^]*\d+ records[^]*\[400,900000\]/);
+  assert.ok(shown.length < 300);
+});

@@ -46,3 +46,16 @@ Deno.test("words, numbered source and dependency trees are no listing", () => {
     assert.ok(!claims(listing, many(60, line).join("\n")), line(1));
   }
 });
+
+Deno.test("counts by file keep the highest, and an archive's listing keeps its stray", () => {
+  const counts = many(200, (n) => `src/part${n}.ts:${n === 77 ? 41 : 0}`).join("\n");
+  const archive = many(
+    200,
+    (n) =>
+      `-rw-r--r-- dev/dev       940 2026-03-01 10:23 app/${n === 77 ? "id.pem" : `part${n}.ts`}`,
+  ).join("\n");
+  for (const [text, fact] of [[counts, "src/part77.ts:41"], [archive, "app/id.pem"]]) {
+    const shown = view(listing, text);
+    assert.ok(claims(listing, text) && shown.includes(fact) && shown.length < text.length / 4);
+  }
+});

@@ -69,3 +69,21 @@ Deno.test("traces that differ only in their message each keep it", () => {
 Deno.test("source code is not taken for a trace", () => {
   assert.ok(!stack.detects(readInput(Deno.readTextFileSync(new URL(import.meta.url)))));
 });
+
+Deno.test("idle threads are shown once and counted, and a blocked one stays", () => {
+  const thread = (name, state, lock) =>
+    `"${name}" #9 prio=5 waiting\n   java.lang.Thread.State: ${state}\n` +
+    `\tat shop.Pool.take(Pool.java:3)\n\t- ${lock}\n` +
+    "\tat shop.Pool.work(Pool.java:9)\n\tat shop.Pool.run(Pool.java:12)\n";
+  const idle = many(30, (n) => thread(`pool-${n}`, "WAITING", "parking to wait for <0x1>"));
+  const shown = view(
+    [idle, thread("main", "BLOCKED", "waiting to lock <0x2>")].join("\n"),
+  );
+  assert.match(shown, /"pool-0"[^]*29 repeats of "pool-\* WAITING"[^]*"main"[^]*to lock <0x2>/);
+});
+
+Deno.test("a Python dump that starts with the innermost call keeps that call", () => {
+  const frames = many(8, (n) => `  File "/usr/lib/python3.11/queue.py", line ${n} in step${n}`);
+  const shown = view(`Thread 0x7f (most recent call first):\n${frames}`);
+  assert.ok(shown.includes("step0") && !shown.includes("step7"));
+});
