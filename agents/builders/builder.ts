@@ -1,4 +1,5 @@
 import type { Env } from "../launch/environment.ts";
+import type { Mirror } from "../launch/mirror.ts";
 import type { Invocation } from "../self.ts";
 
 /** A launch as the user asked for it. */
@@ -21,6 +22,8 @@ export interface Offer {
    * variables, `env` among them. Nothing of it is applied unless the wiring includes it.
    */
   injected: Required<Wiring>;
+  /** Whether the model gets the retrieve tool. With `--off` it does not. */
+  retrieves: boolean;
   /** A private folder that lasts as long as the gateway. */
   folder: string;
   /** Variables that route the agent, and that its own children should inherit. */
@@ -52,6 +55,8 @@ export interface Route {
    * such work later with the same arguments, which must then name no dead address.
    */
   afterwards?: Record<string, unknown>;
+  /** A stand-in for one of the user's folders. Its `at` is relative to the launch's folder. */
+  mirror?: Mirror;
   wire(offer: Offer): Wiring;
 }
 

@@ -1,6 +1,9 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isLeased } from "./lease.ts";
+import { carryBack, makeMirror, type Mirror } from "./mirror.ts";
+
+const MIRROR = "mirror.json";
 
 /** A launch's private files, under Caveman's home. */
 export class LaunchFolder {
@@ -30,6 +33,22 @@ export class LaunchFolder {
     }
   }
 
+  /** Makes a mirror, and notes it so that whoever removes the folder can settle it first. */
+  mirror(mirror: Mirror): void {
+    this.write({ [MIRROR]: makeMirror({ ...mirror, at: join(this.path, mirror.at) }) });
+  }
+
+  /** Gives the user what the agent saved in the mirror. Returns false if something is left. */
+  settle(): boolean {
+    const path = join(this.path, MIRROR);
+    if (!existsSync(path)) return true;
+    const mirror = JSON.parse(Deno.readTextFileSync(path));
+    const complete = carryBack(mirror, (message) => this.warn(message));
+    // A deletion counts once, as the user may log in again meanwhile.
+    this.write({ [MIRROR]: { ...mirror, deletable: [] } });
+    return complete;
+  }
+
   /** Keeps a warning for the exit line, as the terminal belongs to the agent. */
   warn(message: string): void {
     try {
@@ -44,7 +63,7 @@ export class LaunchFolder {
   }
 
   remove(): void {
-    Deno.removeSync(this.path, { recursive: true });
+    if (this.settle()) Deno.removeSync(this.path, { recursive: true });
   }
 }
 

@@ -1,8 +1,9 @@
 import type { Mode } from "../../gateway/evidence/ledger.ts";
 import type { Route } from "../builders/builder.ts";
+import { pluginFiles } from "../plugins/assets.ts";
 import type { Profile } from "../profile.ts";
 import { selfInvocation } from "../self.ts";
-import { markLaunch, networkOf, ownUpstreams } from "./environment.ts";
+import { markLaunch, gatewayVariables, ownUpstreams } from "./environment.ts";
 import { LaunchFolder } from "./folder.ts";
 import { startGateway } from "./gateway_process.ts";
 import { inject } from "./inject.ts";
@@ -28,24 +29,31 @@ export async function launch(
   const { background, afterwards } = route;
   await using gateway = await startGateway(
     { origin, mode, upstreams, background, afterwards },
-    { ...networkOf(route.env), CAVEMAN_HOME: home },
+    { ...gatewayVariables(route.env), CAVEMAN_HOME: home },
   );
 
   const folder = new LaunchFolder(home, origin.launch);
   const { url } = gateway;
   const injection = await inject(profile, { base_url: url }, folder.path, route.env);
   const marks = markLaunch(url, upstreams, route.env);
+  const retrieves = mode !== "record";
+  const asset = "asset" in profile.injection ? profile.injection.asset : profile.plugin?.asset;
+  const retrieval = { ...selfInvocation("tools", "retrieve"), env: { CAVEMAN_HOME: home } };
+  if (asset) folder.write(pluginFiles(asset, url, retrieves ? retrieval : undefined));
   // In record mode the server only holds the lease, so that the model's tools stay as they are.
-  const tools = mode === "record" ? "--no-tools" : "--retrieve-only";
+  const tools = retrieves ? "--retrieve-only" : "--no-tools";
   const { args, env, files } = route.wire({
     folder: folder.path,
     url,
+    retrieves,
     env: { ...injection.variables, ...marks },
     injected: { ...injection.wiring, env: { ...injection.wiring.env, ...marks } },
     mcp: { ...selfInvocation("mcp", tools, "--lease", folder.lease), env: { CAVEMAN_HOME: home } },
   });
   folder.write(files);
+  if (route.mirror) folder.mirror(route.mirror);
 
   const code = await runAgent(profile, { args: [...injection.args, ...args], env }, gateway.serve);
+  folder.settle();
   return { launch: origin.launch, code, warnings: folder.warnings() };
 }
