@@ -23,7 +23,7 @@ export function commandOf({ name, input }: Call): string | undefined {
   const value = name === "exec" && typeof input.input === "string"
     ? input.input
     : COMMAND_KEYS.map((key) => input[key]).find(Boolean);
-  if (Array.isArray(value)) return value.join(" ");
+  if (Array.isArray(value)) return value.join(value === input.commands ? "\n" : " ");
   return typeof value === "string" ? value : undefined;
 }
 
