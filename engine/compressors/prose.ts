@@ -1,4 +1,5 @@
 import type { Compressor } from "./compressor.ts";
+import { charsIn } from "./lines.ts";
 
 const FENCE = /^\s*(?:```|~~~)/;
 const HEADING = /^#{1,6} \S/;
@@ -64,8 +65,4 @@ function isWordy(line: string): boolean {
   const words = text.replace(MARKUP, "x");
   return words.split(" ", WORDY.words).length === WORDY.words &&
     words.replace(/[^\p{L}\p{M} ]/gu, "").length >= words.length * WORDY.letters;
-}
-
-function charsIn(lines: string[]): number {
-  return lines.reduce((sum, line) => sum + line.length, 0);
 }

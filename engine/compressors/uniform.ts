@@ -20,6 +20,8 @@ const VALUE = /[\d/]|\w\.\w/;
 /** Statements, assignments, markup, lists and trees: a line of these depends on its neighbours. */
 const STRUCTURE = /[{},(\\]$|\S;$| :?= |^\s*(?:[-*+] |[<{}│├└])|^[\w.-]+=\S*$/;
 const MAX_STRUCTURE_SHARE = 0.1;
+/** Values are compared word by word, so the odd cell of `a,b,c` would go unseen. */
+const FUSED = /^\S*$|[,;|]\S{0,80}[,;|]\S{0,80}[,;|]/;
 const SAMPLE_CHARS = 300;
 /** Whoever prints times or sizes wants the largest few. */
 const LARGEST = 5;
@@ -50,7 +52,8 @@ function isUniform(lines: readonly string[]): boolean {
     .filter(Boolean);
   const share = (test: RegExp) => sample.filter((line) => test.test(line)).length / sample.length;
   const templates = new Set(fitTemplates(sample, VALUE).map(({ template }) => template));
-  return share(VALUE) >= MIN_VALUED_SHARE && share(STRUCTURE) <= MAX_STRUCTURE_SHARE &&
+  return share(VALUE) >= MIN_VALUED_SHARE &&
+    share(STRUCTURE) + share(FUSED) <= MAX_STRUCTURE_SHARE &&
     templates.size * LINES_PER_TEMPLATE <= sample.length;
 }
 

@@ -1,15 +1,13 @@
 import assert from "node:assert/strict";
 import { countTokens } from "gpt-tokenizer";
-import { withGaps, writeView } from "../../../engine/compressors/gaps.ts";
+import { withGaps } from "../../../engine/compressors/gaps.ts";
 import { readInput } from "../../../engine/compressors/input.ts";
 import { json } from "../../../engine/compressors/json.ts";
 import { log } from "../../../engine/compressors/log.ts";
 import { ndjson } from "../../../engine/compressors/ndjson.ts";
 import { terminal } from "../../../engine/compressors/terminal.ts";
+import { many, view } from "./views.ts";
 
-const view = (compressor, text, options = {}) =>
-  writeView(compressor.compress(readInput(text), options), 1);
-const many = (length, make) => Array.from({ length }, (_, n) => make(n));
 const request = (n) =>
   `2026-03-01T10:00:${10 + n % 50}Z INFO GET /api/items/${n} 200 ms=${3 + n * 7 % 45}`;
 const order = (n) => ({ id: n, name: `order-${n}`, state: n % 2 ? "paid" : "sent", note: "" });

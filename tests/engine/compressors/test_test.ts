@@ -2,9 +2,8 @@ import assert from "node:assert/strict";
 import { writeView } from "../../../engine/compressors/gaps.ts";
 import { readInput } from "../../../engine/compressors/input.ts";
 import { test } from "../../../engine/compressors/test.ts";
+import { fixture } from "./views.ts";
 
-const fixture = (name) =>
-  Deno.readTextFileSync(new URL(`../../../fixtures/outputs/${name}.txt`, import.meta.url));
 const many = (length, make) => Array.from({ length }, (_, n) => make(n)).join("\n");
 async function view(text, options = {}) {
   const parts = await test.compress(readInput(text), options);

@@ -20,10 +20,11 @@ Deno.test("an agent sees every name that a verbose command printed", async () =>
   for (let n = 0; n < 300; n++) assert.ok(shown.includes(`${n}.js`));
 });
 
-Deno.test("code, settings and lists of remarks are not uniform output", async () => {
+Deno.test("code, settings, fused cells and lists of remarks are not uniform output", async () => {
   await using engine = new Engine();
   const texts = [
     sourceLines("bill", 40),
+    many(200, (n) => `2026-03-01 10:00,${n},4.5,rain`),
     many(200, (n) => `LIMIT_${n}=${n}`),
     many(200, (n) => `- Ask about point ${n} again`),
   ];
