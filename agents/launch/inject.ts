@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import { CavemanError } from "../../engine/errors.ts";
 import type { Wiring } from "../builders/builder.ts";
-import { readPlugin } from "../plugins/assets.ts";
 import type { Profile } from "../profile.ts";
 import type { Env } from "./environment.ts";
 
@@ -70,10 +69,8 @@ async function apply(form: Profile["injection"], folder: string, env: Env) {
       if (form.variable) wiring.env = { [form.variable]: path };
       return { ...wiring, files: { [form.file]: form.content } };
     }
-    case "native-extension": {
-      const files = { [form.asset]: await readPlugin(form.asset) };
-      return { ...wiring, args: [form.flag, join(folder, form.asset)], files };
-    }
+    case "native-extension":
+      return { ...wiring, args: [form.flag, join(folder, form.asset)] };
   }
 }
 

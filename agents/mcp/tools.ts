@@ -1,10 +1,10 @@
 import { Buffer } from "node:buffer";
 import { type CallToolResult, fromJsonSchema, type McpServer } from "@modelcontextprotocol/server";
-import { RETRIEVE_TOOL } from "../../engine/ccr/marker.ts";
 import { parseLineRange } from "../../engine/ccr/retrieve.ts";
 import type { Engine } from "../../engine/engine.ts";
 import { CavemanError } from "../../engine/errors.ts";
 import { jsonToToon, toonToJson } from "../../engine/toon.ts";
+import { RETRIEVE_DEFINITION } from "../retrieve_definition.ts";
 import { MAX_PAYLOAD_BYTES, tooLarge } from "./limit.ts";
 
 /** Adds one tool to a server. What its handler throws reaches the model as a tool error. */
@@ -17,29 +17,17 @@ interface RetrieveArguments {
   page?: number;
 }
 
-/**
- * `caveman_retrieve`. Its definition is part of every request's cached prefix, so any change costs
- * each open conversation its cache. The schema is literal, so that no library upgrade respells it.
- */
+/** `caveman_retrieve`. */
 export function retrieveTool(engine: Engine): Tool {
+  const { name, description, parameters } = RETRIEVE_DEFINITION;
   const definition = {
-    description: "Get exact text omitted from a tool result that has a [caveman: …] note. " +
-      "Use it instead of rerunning the command. Prefer query or lines to reading everything.",
-    inputSchema: fromJsonSchema<RetrieveArguments>({
-      type: "object",
-      properties: {
-        handle: { type: "string", description: "ccr_… from the note" },
-        query: { type: "string", description: "Words to find" },
-        lines: { type: "string", description: "Range, like 40-80" },
-        page: { type: "integer" },
-      },
-      required: ["handle"],
-    }),
+    description,
+    inputSchema: fromJsonSchema<RetrieveArguments>(parameters),
     annotations: { readOnlyHint: true },
     _meta: { "anthropic/alwaysLoad": true },
   };
   return (server) =>
-    server.registerTool(RETRIEVE_TOOL, definition, async ({ handle, query, lines, page }) => {
+    server.registerTool(name, definition, async ({ handle, query, lines, page }) => {
       // Models fill the options that they do not need with "" and 0.
       const options = {
         query: query || undefined,

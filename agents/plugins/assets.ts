@@ -1,4 +1,24 @@
-/** The text of a plugin in this folder. */
-export function readPlugin(asset: string): Promise<string> {
-  return Deno.readTextFile(new URL(asset, import.meta.url));
+import type { Env } from "../launch/environment.ts";
+import { RETRIEVE_DEFINITION } from "../retrieve_definition.ts";
+import type { Invocation } from "../self.ts";
+import openclaw from "./openclaw.js" with { type: "text" };
+import opencode from "./opencode.js" with { type: "text" };
+import pi from "./pi.js" with { type: "text" };
+import shared from "./shared.js" with { type: "text" };
+
+const PLUGINS = { "openclaw.js": openclaw, "opencode.js": opencode, "pi.js": pi };
+
+/** A plugin and the files that it imports. Without `retrieval` it offers no tool. */
+export function pluginFiles(
+  asset: keyof typeof PLUGINS,
+  gateway: string,
+  retrieval?: Invocation & { env: Env },
+): Record<string, unknown> {
+  const launch = { gateway, retrieve: retrieval && { ...retrieval, tool: RETRIEVE_DEFINITION } };
+  return {
+    [asset]: PLUGINS[asset],
+    "shared.js": shared,
+    "launch.js": `export default ${JSON.stringify(launch)};\n`,
+    "package.json": { type: "module" },
+  };
 }
