@@ -10,6 +10,8 @@ export type Command = [load: () => Promise<CommandModule>, summary?: string];
 /** Every command, by the words that the user types. */
 export const COMMANDS: Readonly<Record<string, Command>> = {
   "wrap": [() => import("./wrap.ts"), "Launch an agent behind its own gateway"],
+  "run": [() => import("./run.ts"), "Run any program behind its own gateway"],
+  "setup": [() => import("./setup.ts"), "List the agents, and how each is supported"],
   "launch-gateway": [() => import("./launch_gateway.ts")],
   "start": [() => import("./start.ts"), "Run a standing gateway on loopback"],
   "status": [() => import("./status.ts"), "Show the mode, the store and what was saved"],

@@ -1,4 +1,6 @@
+import { homedir } from "node:os";
 import { type Syntax, withArgs } from "./args.ts";
+import { credentialsPresent } from "./credentials.ts";
 import { formatCount, formatSize } from "./quantities.ts";
 import { SETTINGS } from "./setting_table.ts";
 import { loadSettings } from "./settings.ts";
@@ -9,7 +11,8 @@ const BASIS = { savedTokens: "inferred", usage: "provider-reported" };
 
 const syntax: Syntax = {
   name: "status",
-  description: "Show the mode, what the store holds, and what the gateway has saved.",
+  description:
+    "Show the settings, the credentials present, the store, and what the gateway has saved.",
   options: { "--json": "print the report as JSON" },
 };
 
@@ -22,7 +25,14 @@ export function run(args: string[]): Promise<number> {
     const store = await state.store.usage();
     const totals = await state.ledger.totals({});
     const modeSource = sources.get(SETTINGS.mode.key)!.source;
-    if (json) return printJson({ home, mode, modeSource, store, totals, basis: BASIS });
+    const shown = [...sources].map(([key, { value, source }]) =>
+      [key, { value: withoutQuery(value), source }] as const
+    );
+    const credentials = credentialsPresent(Deno.env.toObject(), homedir());
+    if (json) {
+      const setUp = { home, mode, modeSource, settings: Object.fromEntries(shown), credentials };
+      return printJson({ ...setUp, store, totals, basis: BASIS });
+    }
 
     const held = [
       `${formatSize(store.bytes)} of ${formatSize(store.budget)}`,
@@ -39,6 +49,11 @@ export function run(args: string[]): Promise<number> {
     await printLine(columns([
       ["Mode", `${mode} (${modeSource})`],
       ["Home", home],
+      ...shown.filter(([key]) => key !== SETTINGS.mode.key).map(([key, { value, source }], i) => [
+        i === 0 ? "Settings" : "",
+        `${key} = ${JSON.stringify(value)} (${source})`,
+      ]),
+      ["Credentials", credentials.join(", ") || "none found"],
       ["Store", held.join(", ")],
       ["Traffic", traffic.join(", ")],
       ["Saved", `${formatCount(totals.savedTokens, "token")} (${BASIS.savedTokens})`],
@@ -49,6 +64,11 @@ export function run(args: string[]): Promise<number> {
       ["Passed on", list(totals.reasons) || "nothing"],
     ]));
   });
+}
+
+/** An upstream's query may hold a key, and this report gets pasted into bug reports. */
+function withoutQuery(value: unknown): unknown {
+  return typeof value === "string" ? value.replace(/^(https?:[^?]*\?).*/is, "$1…") : value;
 }
 
 function list(counts: Record<string, number>): string {

@@ -2,13 +2,15 @@ import { homedir } from "node:os";
 import { launch } from "../agents/launch/launch.ts";
 import { runAgent } from "../agents/launch/run_agent.ts";
 import { isPlain, type Profile } from "../agents/profile.ts";
-import { AGENTS } from "../agents/registry.ts";
+import { type Agent, AGENTS } from "../agents/registry.ts";
 import { messageOf } from "../engine/errors.ts";
 import type { Totals } from "../gateway/evidence/ledger.ts";
+import { openHome } from "./home.ts";
 import { formatCount } from "./quantities.ts";
 import { loadSettings, type Settings } from "./settings.ts";
 import { printLine, warn } from "./terminal.ts";
 import { UsageError } from "./usage_error.ts";
+import { loadUserAgent, userAgentNames } from "./user_agents.ts";
 
 const NAMES = AGENTS.map(({ profile }) => profile.name).join(", ");
 const HELP = `Usage: caveman wrap [--off] AGENT [args]
@@ -26,17 +28,34 @@ export async function run(words: string[]): Promise<number> {
   const off = words[0] === "--off";
   const [name, ...args] = words.slice(off ? 1 : 0);
   if (name === "--help" || name === "-h") return printLine(HELP).then(() => 0);
-  const agent = AGENTS.find(({ profile }) => profile.name === name);
-  if (!agent) {
-    const cause = name ? `"${name}" is not an agent or a command` : "No agent was named";
-    throw new UsageError(`${cause}. The agents are: ${NAMES}. See caveman --help.`);
-  }
+  return wrap(await findAgent(name), args, { off });
+}
+
+async function findAgent(name: string): Promise<Agent> {
+  const builtIn = AGENTS.find(({ profile }) => profile.name === name);
+  if (builtIn) return builtIn;
+  const home = openHome();
+  const added = userAgentNames(home);
+  if (added.includes(name)) return await loadUserAgent(home, name);
+  const cause = name ? `"${name}" is not an agent or a command` : "No agent was named";
+  const names = [NAMES, ...added].join(", ");
+  throw new UsageError(`${cause}. The agents are: ${names}. See caveman --help.`);
+}
+
+/** Launches an agent, reports on the launch, and resolves to the agent's exit code. */
+export async function wrap(
+  agent: Agent,
+  args: string[],
+  { off }: { off: boolean },
+): Promise<number> {
   const { profile } = agent;
   if (isPlain(profile, args)) return runAgent(profile, { args });
 
   const settings = await loadSettings({ mode: off ? "record" : undefined });
   const cwd = Deno.cwd();
-  const route = (await agent.load()).build({
+  const build = (await agent.load?.())?.build ??
+    (await import("../agents/builders/declarative.ts")).declarative(profile);
+  const route = build({
     args,
     cwd,
     env: Deno.env.toObject(),

@@ -1,24 +1,14 @@
 import { join } from "node:path";
-import { type Env, exemptLoopback, NETWORK_VARIABLES } from "../launch/environment.ts";
+import { exemptLoopback, NETWORK_VARIABLES } from "../launch/environment.ts";
+import { merge } from "../launch/inject.ts";
 import { hasFlag } from "../profile.ts";
 import type { Builder } from "./builder.ts";
+import { providerOf } from "./claude_provider.ts";
 import { type Layers, readLayers, takeFlag } from "./claude_settings.ts";
 
-const BASE_URL = "ANTHROPIC_BASE_URL";
-const RETRIEVE_TOOL = "mcp__caveman__caveman_retrieve";
 const BACKGROUND_FLAGS = ["--bg", "--background"];
-/** Switches that select a provider with an address and a signature of its own. */
-const OTHER_PROVIDERS = [
-  "BEDROCK",
-  "VERTEX",
-  "FOUNDRY",
-  "MANTLE",
-  "ANTHROPIC_AWS",
-  "ANTHROPIC_GOOGLE_CLOUD",
-  "GATEWAY",
-].map((name) => `CLAUDE_CODE_USE_${name}`);
-/** Ways to connect that the gateway cannot take over. */
-const OTHER_TRANSPORTS = ["CLAUDE_CODE_CLIENT_CERT", "ANTHROPIC_UNIX_SOCKET"];
+/** Besides the network's variables, these decide where requests go and who signs them. */
+const REDIRECTING = /^(ANTHROPIC_(\w+_)?BASE_URL|CLAUDE_CODE_USE_(BEDROCK|VERTEX)|AWS_\w+)$/;
 
 /**
  * Routes Claude Code with `--settings`, which beats the user's files. The process environment
@@ -28,43 +18,40 @@ export const build: Builder = (request) => {
   const layers = readLayers(request);
   const { user, project, flag, managed } = layers;
   const env = { ...request.env, ...user, ...project, ...flag.env, ...managed };
-  const unrouted = obstacle(request.args, env, layers);
+  const provider = providerOf(env, { ...request, ...layers });
+  if ("unrouted" in provider) return provider;
+  const { name, variable, upstream } = provider;
+  const unrouted = obstacle(request.args, variable, layers);
   if (unrouted) return { unrouted };
 
   return {
-    upstreams: env[BASE_URL] ? { anthropic: env[BASE_URL] } : {} as Env,
+    upstreams: upstream ? { [name]: upstream } : {},
     env,
     background: hasFlag(request.args, ...BACKGROUND_FLAGS),
     afterwards: { "settings.json": flag },
-    wire: (offer) => ({
-      // Without the `=`, a flag that takes a list would swallow the prompt.
-      args: [
-        `--settings=${join(offer.folder, "settings.json")}`,
-        `--mcp-config=${join(offer.folder, "mcp.json")}`,
-        ...takeFlag(request.args, "--settings").rest,
-      ],
-      files: {
-        // Only the last --settings counts, so ours carries the user's.
-        "settings.json": {
-          ...flag,
-          env: { ...flag.env, ...exemptLoopback(env), ...offer.env },
-          permissions: {
-            ...flag.permissions,
-            allow: [flag.permissions?.allow ?? [], RETRIEVE_TOOL].flat(),
-          },
+    wire({ env: { ANTHROPIC_BASE_URL, ...marks }, url, folder, injected, mcp }) {
+      const address = { [variable]: name === "anthropic" ? ANTHROPIC_BASE_URL : `${url}/${name}` };
+      const routing = { env: { ...exemptLoopback(env), ...marks, ...address } };
+      return {
+        args: [
+          ...injected.args,
+          `--mcp-config=${join(folder, "mcp.json")}`,
+          ...takeFlag(request.args, "--settings").rest,
+        ],
+        files: {
+          // Only the last --settings counts, so ours carries the user's.
+          "settings.json": [flag, injected.files["settings.json"], routing].reduce(merge),
+          "mcp.json": { mcpServers: { caveman: { ...mcp, alwaysLoad: true } } },
         },
-        "mcp.json": { mcpServers: { caveman: { ...offer.mcp, alwaysLoad: true } } },
-      },
-    }),
+      };
+    },
   };
 };
 
-function obstacle(args: string[], env: Env, layers: Layers): string | undefined {
-  const other = OTHER_PROVIDERS.find((name) => /^(1|true|yes|on)$/i.test(`${env[name]}`.trim())) ??
-    OTHER_TRANSPORTS.find((name) => env[name]);
-  if (other) return `${other} is set, and Caveman cannot route such a set-up`;
-  if (BASE_URL in layers.managed) return `your organisation's settings fix ${BASE_URL}`;
-  if (!layers.trusted && [BASE_URL, ...NETWORK_VARIABLES].some((name) => name in layers.project)) {
+function obstacle(args: string[], variable: string, layers: Layers): string | undefined {
+  if (variable in layers.managed) return `your organisation's settings fix ${variable}`;
+  const redirects = (name: string) => REDIRECTING.test(name) || NETWORK_VARIABLES.includes(name);
+  if (!layers.trusted && Object.keys(layers.project).some(redirects)) {
     return "this folder's settings redirect traffic, and you have not trusted it yet";
   }
   if (hasFlag(args, "--remote-control")) return "Remote Control does not work through a gateway";

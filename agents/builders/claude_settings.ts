@@ -8,7 +8,7 @@ import type { Request } from "./builder.ts";
 /** The parts of Claude Code's settings that a launch reads. Other keys are carried along. */
 export interface ClaudeSettings {
   env?: Env;
-  permissions?: { allow?: string[] };
+  awsCredentialExport?: string;
   projects?: Record<string, { hasTrustDialogAccepted?: boolean }>;
 }
 
@@ -20,6 +20,8 @@ export interface Layers {
   managed: Env;
   /** Whether Claude Code applies the project's level without asking first. */
   trusted: boolean;
+  /** Whether a command in the settings gives Claude Code its AWS credentials. */
+  exportsAws: boolean;
 }
 
 const MANAGED_FOLDERS: Readonly<Record<string, string>> = {
@@ -46,17 +48,23 @@ export function readLayers({ args, env, cwd, userHome, terminal }: Request): Lay
     ? []
     : (takeFlag(args, "--setting-sources").value ?? "user,project,local").split(",");
   const from = (source: string, ...path: string[]) =>
-    sources.some((name) => name.trim() === source) ? readFile(join(...path))?.env : {};
+    sources.some((name) => name.trim() === source) ? readFile(join(...path)) : undefined;
   const global = readFile(join(env.CLAUDE_CONFIG_DIR || userHome, ".claude.json"));
   const userFolder = env.CLAUDE_CONFIG_DIR || join(userHome, ".claude");
+  const user = [global, from("user", userFolder, "settings.json")];
+  const project = [
+    from("project", cwd, ".claude", "settings.json"),
+    from("local", cwd, ".claude", "settings.local.json"),
+  ];
+  const flag = readFlag(takeFlag(args, "--settings").value, cwd);
+  const managed = managedFiles().map(readFile);
+  const envOf = (level: typeof user): Env => Object.assign({}, ...level.map((file) => file?.env));
   return {
-    user: { ...global?.env, ...from("user", userFolder, "settings.json") },
-    project: {
-      ...from("project", cwd, ".claude", "settings.json"),
-      ...from("local", cwd, ".claude", "settings.local.json"),
-    },
-    flag: readFlag(takeFlag(args, "--settings").value, cwd),
-    managed: Object.assign({}, ...managedFiles().map((path) => readFile(path)?.env)),
+    user: envOf(user),
+    project: envOf(project),
+    flag,
+    managed: envOf(managed),
+    exportsAws: [...user, ...project, flag, ...managed].some((file) => file?.awsCredentialExport),
     trusted: !terminal || hasFlag(args, "-p", "--print") || isTrusted(global, cwd),
   };
 }

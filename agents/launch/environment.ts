@@ -14,9 +14,10 @@ export const NETWORK_VARIABLES = [
 const OUTER_URL = "CAVEMAN_OUTER_URL";
 const OUTER_UPSTREAMS = "CAVEMAN_OUTER_UPSTREAMS";
 
-/** The network variables that `env` sets. */
-export function networkOf(env: Env): Env {
-  const names = NETWORK_VARIABLES.filter((name) => name in env);
+/** What the gateway needs of the agent's variables: the network's, and AWS's to sign requests. */
+export function gatewayVariables(env: Env): Env {
+  const names = Object.keys(env)
+    .filter((name) => NETWORK_VARIABLES.includes(name) || name.startsWith("AWS_"));
   return Object.fromEntries(names.map((name) => [name, String(env[name])]));
 }
 

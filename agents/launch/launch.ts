@@ -3,7 +3,7 @@ import type { Route } from "../builders/builder.ts";
 import { pluginFiles } from "../plugins/assets.ts";
 import type { Profile } from "../profile.ts";
 import { selfInvocation } from "../self.ts";
-import { markLaunch, gatewayVariables, ownUpstreams } from "./environment.ts";
+import { gatewayVariables, markLaunch, ownUpstreams } from "./environment.ts";
 import { LaunchFolder } from "./folder.ts";
 import { startGateway } from "./gateway_process.ts";
 import { inject } from "./inject.ts";

@@ -1,6 +1,7 @@
 import { CavemanError } from "../../engine/errors.ts";
 import type { Wiring } from "../builders/builder.ts";
 import type { Profile } from "../profile.ts";
+import { startProgram } from "./program.ts";
 
 const WINDOWS = Deno.build.os === "windows";
 /** A terminal sends these to the agent as well, and a second Ctrl-C would mean "quit". */
@@ -33,11 +34,8 @@ export async function runAgent(
 }
 
 function spawn({ executable, title, install }: Profile, options: Deno.CommandOptions) {
-  try {
-    return new Deno.Command(executable, options).spawn();
-  } catch (error) {
-    if (!(error instanceof Deno.errors.NotFound)) throw error;
-    const advice = install ? ` Install ${title}: ${install}` : "";
-    throw new CavemanError(`${executable} is not on your PATH.${advice}`);
-  }
+  const child = startProgram(executable, options);
+  if (child) return child;
+  const advice = install ? `Install ${title}: ${install}` : "Check its name, or install it.";
+  throw new CavemanError(`${executable} is not on your PATH. ${advice}`);
 }

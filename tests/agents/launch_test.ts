@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "../../agents/builders/claude.ts";
-import { exemptLoopback } from "../../agents/launch/environment.ts";
+import { exemptLoopback, markLaunch, ownUpstreams } from "../../agents/launch/environment.ts";
 import { assertOneLine } from "../support/cli.ts";
 import { Desk, until } from "../support/desk.ts";
 
@@ -48,12 +48,12 @@ Deno.test("an unknown agent, unreadable --settings or a bad upstream gets one li
   assertOneLine(await desk.caveman(["claude"], { ANTHROPIC_BASE_URL: "host" }), 1, /https:/);
 });
 
-Deno.test("a Bedrock set-up runs untouched, with one line saying so", async () => {
+Deno.test("a Foundry set-up runs untouched, with one line saying so", async () => {
   using desk = deskWith(`echo "$@"`);
-  desk.write("user/.claude/settings.json", '\uFEFF{"env":{"CLAUDE_CODE_USE_BEDROCK":"1"}}');
+  desk.write("user/.claude/settings.json", '\uFEFF{"env":{"CLAUDE_CODE_USE_FOUNDRY":"1"}}');
   const { stdout, stderr } = await desk.caveman(["claude", "-p", "hi"]);
   assert.equal(stdout, "-p hi\n");
-  assert.match(stderr, /^caveman: Claude Code runs without Caveman: .*BEDROCK.*\n$/);
+  assert.match(stderr, /^caveman: Claude Code runs without Caveman: .*FOUNDRY.*\n$/);
 });
 
 Deno.test("a project's settings choose the upstream only once the user trusts it", () => {
@@ -71,4 +71,38 @@ Deno.test("a project's settings choose the upstream only once the user trusts it
 Deno.test("the user's proxy exemptions are kept under both spellings", () => {
   const list = ".corp,127.0.0.1";
   assert.deepEqual(exemptLoopback({ NO_PROXY: ".corp" }), { NO_PROXY: list, no_proxy: list });
+});
+
+Deno.test("Bedrock goes to its region's host, unless the user's set-up may name another", () => {
+  using desk = new Desk();
+  const route = (env) =>
+    build({
+      args: [],
+      env: { CLAUDE_CODE_USE_BEDROCK: "1", AWS_REGION: "eu-west-1", ...env },
+      cwd: desk.project,
+      userHome: desk.dir,
+    });
+  assert.deepEqual(route().upstreams, {
+    bedrock: "https://bedrock-runtime.eu-west-1.amazonaws.com",
+  });
+  assert.match(route({ AWS_REGION: "" }).unrouted, /AWS_REGION/);
+  assert.match(route({ AWS_ENDPOINT_URL: "http://127.0.0.1:9" }).unrouted, /unclear/);
+  desk.write(".aws/config", "[default]\nendpoint_url = http://127.0.0.1:9\n");
+  assert.match(route().unrouted, /unclear/);
+  desk.write(".claude/settings.json", '{"awsCredentialExport":"print-keys"}');
+  assert.match(route().unrouted, /awsCredentialExport/);
+});
+
+Deno.test("a nested launch sees through named and presented upstreams, at any depth", () => {
+  const [first, second] = ["http://127.0.0.1:1/s/a", "http://127.0.0.1:2/s/b"];
+  const env = markLaunch(second, {}, markLaunch(first, { bedrock: "https://own.test/b" }, {}));
+  const given = {
+    bedrock: `${first}/bedrock`,
+    openai: `${second}/via/https/own.test:8443/v1`,
+    anthropic: `${second}/anthropic`,
+  };
+  assert.deepEqual(ownUpstreams(given, env), {
+    bedrock: "https://own.test/b",
+    openai: "https://own.test:8443/v1",
+  });
 });

@@ -1,0 +1,16 @@
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { parseEnv } from "node:util";
+import type { Env } from "../launch/environment.ts";
+import { readText } from "./reading.ts";
+
+/** The variables in a `.env` file. */
+export function readDotenv(path: string): Env {
+  return { ...parseEnv(readText(path)) } as Env;
+}
+
+/** The nearest folder, from this one up, that holds `name`. */
+export function folderWith(name: string, folder: string): string | undefined {
+  if (existsSync(join(folder, name))) return folder;
+  return dirname(folder) === folder ? undefined : folderWith(name, dirname(folder));
+}

@@ -1,0 +1,45 @@
+import type { Profile } from "../agents/profile.ts";
+import { printLine } from "./terminal.ts";
+import { UsageError } from "./usage_error.ts";
+import { wrap } from "./wrap.ts";
+
+/** What the providers' SDKs, and LiteLLM, read. */
+const VARIABLES = {
+  ANTHROPIC_BASE_URL: "{{cave_base_url}}/anthropic",
+  ANTHROPIC_API_BASE: "{{cave_base_url}}/anthropic",
+  OPENAI_BASE_URL: "{{cave_base_url}}/openai/v1",
+  OPENAI_API_BASE: "{{cave_base_url}}/openai/v1",
+  GOOGLE_GEMINI_BASE_URL: "{{cave_base_url}}/gemini",
+};
+
+const HELP = `Usage: caveman run [--off] -- CMD [args]
+
+Run any program behind its own gateway. It is routed by these variables only:
+  ${Object.keys(VARIABLES).join("\n  ")}
+
+Options:
+  --off       change nothing, and only count
+  -h, --help  show this help`;
+
+/** `caveman run`. */
+export function run(words: string[]): Promise<number> {
+  const off = words[0] === "--off";
+  const rest = words.slice(off ? 1 : 0);
+  if (rest[0] === "--help" || rest[0] === "-h") return printLine(HELP).then(() => 0);
+  const [executable, ...args] = rest.slice(rest[0] === "--" ? 1 : 0);
+  if (!executable || executable.startsWith("-")) {
+    const cause = executable ? `Unknown option ${executable}` : "No program was named";
+    throw new UsageError(`${cause}. Use caveman run [--off] -- CMD.`);
+  }
+  const profile: Profile = {
+    name: "run",
+    title: executable,
+    executable,
+    protocol: "openai-chat",
+    injection: { method: "env", env: VARIABLES },
+    injection_completeness: "declarative",
+    tested_agent_version: null,
+    last_verified_at: null,
+  };
+  return wrap({ profile }, args, { off });
+}
