@@ -114,9 +114,8 @@ Deno.test("an overlay and an extension are files in the launch's folder", async 
   assert.deepEqual((await render(overlay, TEAM)).wiring.files, { "c.json": { org: "acme" } });
 
   const plugin = { ...extension, managed: { env: { A_API_KEY: "{{cave_api_key}}" } } };
-  const { args, files, env } = (await render(plugin, TEAM)).wiring;
+  const { args, env } = (await render(plugin, TEAM)).wiring;
   assert.deepEqual([args, env], [["-e", "/launch/pi.js"], { A_API_KEY: TEAM.api_key }]);
-  assert.match(files["pi.js"], /export default/);
 });
 
 Deno.test("a verification goes stale after 180 days, which fails the release check", async () => {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { assertOneLine, CLI_ARGS } from "../support/cli.ts";
-import { Desk } from "../support/desk.ts";
+import { Desk, until } from "../support/desk.ts";
 import { profileWith } from "../support/profiles.ts";
 
 const BODY = '{"model":"m", "messages":[{"role":"user","content":"hi"}]}';
@@ -86,4 +86,18 @@ Deno.test("one file adds an agent, which launches however old its verification",
   assertOneLine(await desk.caveman(["mine"]), 1, /mine\.json: protocol: /);
   desk.write("home/agents/mine.json", "{");
   assertOneLine(await desk.caveman(["mine"]), 1, /mine\.json cannot be read as JSON/);
+});
+
+Deno.test("an overlay is private, and is gone once the agent has ended", async () => {
+  using desk = new Desk();
+  const content = { url: "{{cave_base_url}}/openai/v1" };
+  const injection = { method: "config-file", file: "c.json", variable: "MINE_CONFIG", content };
+  desk.write("home/agents/mine.json", JSON.stringify(profileWith({ injection })));
+  const script = '#!/bin/sh\nls -l "$MINE_CONFIG"; cat "$MINE_CONFIG"\n';
+  Deno.chmodSync(desk.write("bin/mine", script), 0o755);
+  const { stdout } = await desk.caveman(["mine"]);
+  assert.match(stdout, /^-rw-------.*\n\{"url":"http:\/\/127\.0\.0\.1:.*\/openai\/v1"\}$/);
+  const own = await desk.caveman(["mine"], { MINE_CONFIG: desk.write("own.json", "own") });
+  assert.match(own.stdout + own.stderr, /\nown.*displace your own MINE_CONFIG/);
+  await until(() => desk.launches().length === 0);
 });
