@@ -7,7 +7,7 @@ import type { Env } from "./environment.ts";
 /** The values of the `{{cave_…}}` templates. Only a team's gateway has a key, and is managed. */
 export interface Gateway {
   base_url: string;
-  /** The gateway without a launch's prefix. By default, the origin of `base_url`. */
+  /** For a team with a second address. A launch's gateway answers only under `base_url`. */
   proxy_url?: string;
   api_key?: string;
   org_id?: string;
@@ -30,7 +30,7 @@ export async function inject(
   folder: string,
   env: Env,
 ): Promise<Injection> {
-  const values: Env = { proxy_url: new URL(gateway.base_url).origin, ...gateway };
+  const values: Env = { proxy_url: gateway.base_url, ...gateway };
   const fill = (text: string) => text.replace(/\{\{cave_(\w+)\}\}/g, (_, key) => values[key] ?? "");
   const { managed, ...local } = profile.injection;
   const form = fillAll({ ...local, ...gateway.api_key && managed }, fill) as Profile["injection"];
