@@ -1,5 +1,6 @@
 import { DEFAULT_BUDGET } from "../engine/ccr/store.ts";
 import type { Mode } from "../gateway/evidence/ledger.ts";
+import { type Level, levelOf } from "../hooks/levels.ts";
 import { parseSize } from "./quantities.ts";
 
 /** One setting. A key that ends in `.NAME` stands for a family, with one value for each name. */
@@ -16,14 +17,14 @@ export interface Setting<Value = unknown> {
   turnOff?(current: Value, wanted: Value): Value;
 }
 
-const MODES: readonly Mode[] = ["compress", "record"];
+const MODES: readonly Mode[] = ["compress", "record", "pixel"];
 
 /** Every setting, by its field in `Settings`. */
 export const SETTINGS = {
   mode: {
     key: "think.mode",
     variable: "CAVEMAN_MODE",
-    description: "shorten tool results, or change nothing and only count",
+    description: "shorten tool results, change nothing and only count, or also use images",
     default: "compress",
     expects: MODES.join(" or "),
     check: (raw) => MODES.find((mode) => mode === String(raw).trim().toLowerCase()),
@@ -44,6 +45,24 @@ export const SETTINGS = {
     "CAVEMAN_SPARSE_NUMBERS",
     "number a file read on every tenth line only",
   ),
+  pixelModels: {
+    key: "think.pixel.models",
+    variable: "CAVEMAN_PIXEL_MODELS",
+    description: "the models that are shown images in pixel mode",
+    default: [],
+    expects: "a list of model ids, in JSON or separated by commas",
+    check: checkList,
+  } satisfies Setting<string[]>,
+  style: {
+    key: "style.level",
+    variable: "CAVEMAN_STYLE",
+    description: "how tersely the agent writes when a conversation starts",
+    default: "off",
+    expects: "off, lite, full or ultra",
+    check: (raw) => levelOf(String(raw)),
+    turnOff: (current, wanted) => wanted === "off" ? wanted : current,
+  } satisfies Setting<Level>,
+  recall: toggle("memory.recall", "CAVEMAN_RECALL", "add saved notes to a related prompt"),
   budget: {
     key: "store.budget",
     variable: "CAVEMAN_STORE_BUDGET",

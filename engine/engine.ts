@@ -93,18 +93,14 @@ export class Engine implements AsyncDisposable {
   /** The view of a text, with its original stored. In any doubt, the text itself and a reason. */
   async compress(text: string, { query, type, path }: CompressOptions = {}): Promise<View> {
     const compressor = type === undefined ? undefined : this.#named(type);
-    let draft = await guarded(() => draftText(text, { query, compressor }, this.#compressors));
-    if (typeof draft !== "string") {
-      try {
-        const call = path === undefined ? undefined : { name: "read", input: { path } };
-        await this.store.put(encode(text), filingOf(this.#project, draft.type, call));
-        const { safety } = this.#named(draft.type);
-        return { text: draft.text, handle: draft.handle, type: draft.type, safety };
-      } catch (error) {
-        draft = error instanceof BudgetExceeded ? "store-full" : "store-failed";
-      }
-    }
-    return { text, handle: handleOf(text), type: "none", safety: "S0", reason: draft };
+    const draft = await guarded(() => draftText(text, { query, compressor }, this.#compressors));
+    const call = path === undefined ? undefined : { name: "read", input: { path } };
+    return this.#stored(draft, { call, text });
+  }
+
+  /** The view of one call's result, which goes only as far as the call allows. It has no history. */
+  async view(result: Result): Promise<View> {
+    return this.#stored(await this.#draft(result, { canRetrieve: true }), result);
   }
 
   /** The form of every result in one request of a conversation. A form, once given, never changes. */
@@ -158,8 +154,27 @@ export class Engine implements AsyncDisposable {
     await this.store[Symbol.asyncDispose]();
   }
 
-  #draft(result: Result, canRetrieve: boolean, seen?: Seen): Promise<Draft> {
-    const rules = { canRetrieve, ...this.#rules };
+  async #stored(draft: Draft, { call, text }: Result): Promise<View> {
+    if (typeof draft !== "string") {
+      try {
+        const { handle, type } = draft;
+        await this.store.put(encode(text), filingOf(this.#project, type, call));
+        // A change of layout has no compressor of its own.
+        const safety = this.#compressors.find(({ name }) => name === type)?.safety ?? "S4";
+        return { text: draft.text, handle, type, safety };
+      } catch (error) {
+        draft = error instanceof BudgetExceeded ? "store-full" : "store-failed";
+      }
+    }
+    return { text, handle: handleOf(text), type: "none", safety: "S0", reason: draft };
+  }
+
+  #draft(
+    result: Result,
+    traits: Pick<Rules, "canRetrieve" | "pixel">,
+    seen?: Seen,
+  ): Promise<Draft> {
+    const rules = { ...traits, ...this.#rules };
     // A worker cannot be handed a caller's own compressors.
     const offload = result.text.length > INLINE_CHARACTERS && this.#compressors === COMPRESSORS;
     return guarded(() =>

@@ -1,8 +1,8 @@
 import type { Reason } from "../../engine/draft.ts";
 import type { Endpoint, Usage } from "../protocols/protocol.ts";
 
-/** `record` relays and measures, and changes no byte. */
-export type Mode = "compress" | "record";
+/** `record` relays and measures, and changes no byte. `pixel` may also use images. */
+export type Mode = "compress" | "record" | "pixel";
 
 /** Why something passed through: a result, or a whole request. */
 export type PassReason = Reason | "unreadable-body" | "body-too-large";
@@ -49,6 +49,7 @@ export interface LedgerEntry extends Origin {
 /** Which requests to add up. */
 export interface TotalsFilter {
   launch?: string;
+  session?: string;
   /** Epoch milliseconds. */
   since?: number;
 }

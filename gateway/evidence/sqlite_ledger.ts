@@ -3,7 +3,8 @@ import type { Usage } from "../protocols/protocol.ts";
 import type { Ledger, LedgerEntry, Totals, TotalsFilter } from "./ledger.ts";
 
 // Usage columns are null where the provider reported none. `views` and `reasons` are JSON.
-const MIGRATIONS = [`
+const MIGRATIONS = [
+  `
   create table requests (
     at integer not null, launch text, agent text, project text, session text, conversation text,
     protocol text not null, endpoint text not null, model text, mode text not null,
@@ -13,7 +14,9 @@ const MIGRATIONS = [`
     views text, reasons text
   );
   create index requests_by_launch on requests (launch) where launch is not null;
-`];
+`,
+  "create index requests_by_session on requests (session) where session is not null",
+];
 
 /** A ledger in one SQLite file, which several processes may share. */
 export class SqliteLedger implements Ledger {
@@ -35,10 +38,11 @@ export class SqliteLedger implements Ledger {
     await this.#file.use((db) => db.run(insert, ...row));
   }
 
-  totals({ launch, since = 0 }: TotalsFilter = {}): Promise<Totals> {
-    const where = `where at >= ? ${launch === undefined ? "" : "and launch = ?"}`;
+  totals({ since = 0, ...filter }: TotalsFilter = {}): Promise<Totals> {
+    const columns = (["launch", "session"] as const).filter((name) => filter[name] !== undefined);
+    const where = `where at >= ?${columns.map((name) => ` and ${name} = ?`).join("")}`;
     const billed = `${where} and endpoint = 'inference'`;
-    const values = launch === undefined ? [since] : [since, launch];
+    const values = [since, ...columns.map((name) => filter[name]!)];
     return this.#file.use((db) => {
       const [{ input, cacheRead, cacheWrite, cacheWriteLong, output, ...counts }] = db.all<
         Usage & Omit<Totals, "usage" | "reasons">

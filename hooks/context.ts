@@ -1,0 +1,15 @@
+import type { Mode } from "../gateway/evidence/ledger.ts";
+import type { Conversations } from "./conversations.ts";
+import type { Level } from "./levels.ts";
+
+/** What a hook is given, besides the agent's input. */
+export interface HookContext {
+  conversations: Conversations;
+  /** Each file is opened only by a hook that needs it. */
+  paths: { store: string; ledger: string };
+  /** The level at which a conversation starts. */
+  style: Level;
+  /** Whether saved notes come back. */
+  recall: boolean;
+  mode: Mode;
+}

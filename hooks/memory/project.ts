@@ -1,0 +1,26 @@
+import { dirname, join, resolve } from "node:path";
+
+/** The project that a folder belongs to: its Git repository, for all worktrees, or else itself. */
+export function projectOf(folder: string): string {
+  const start = Deno.realPathSync(folder);
+  for (let at = start;; at = dirname(at)) {
+    const git = join(at, ".git");
+    const entry = statOf(git);
+    if (entry) {
+      const link = entry.isFile ? Deno.readTextFileSync(git) : "";
+      const main = /^gitdir: (.+)[\\/]\.git[\\/]worktrees[\\/]/.exec(link)?.[1];
+      return main ? resolve(at, main) : at;
+    }
+    if (at === dirname(at)) return start;
+  }
+}
+
+/** What is at a path, if anything. */
+export function statOf(path: string): Deno.FileInfo | undefined {
+  try {
+    return Deno.statSync(path);
+  } catch (error) {
+    if (error instanceof Deno.errors.NotFound) return undefined;
+    throw error;
+  }
+}
