@@ -55,7 +55,7 @@ export interface Route {
    * such work later with the same arguments, which must then name no dead address.
    */
   afterwards?: Record<string, unknown>;
-  /** A stand-in for one of the user's folders. Its `at` is relative to the launch's folder. */
+  /** Made only for a launch that retrieves. Its `at` is relative to the launch's folder. */
   mirror?: Mirror;
   wire(offer: Offer): Wiring;
 }

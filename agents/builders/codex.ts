@@ -28,7 +28,10 @@ export const build: Builder = (request) => {
       : {} as Env,
     env: certificates ? { ...env, NODE_EXTRA_CA_CERTS: certificates } : env,
     wire(offer) {
-      const ours = Object.entries(overrides(config, offer))
+      const ours = Object.entries({
+        ...routing(config, offer),
+        ...offer.retrieves && retrieveTool(config, env, offer),
+      })
         .flatMap(([key, value]) => ["-c", `${key}=${toml(value)}`]);
       // The later of two values wins.
       const after = flagValues(request.args, ...CONFIG_FLAGS).at(-1)?.end ?? 0;
@@ -40,15 +43,20 @@ export const build: Builder = (request) => {
   };
 };
 
-function overrides(config: CodexConfig, { url, mcp }: Offer): Record<string, unknown> {
+function routing(config: CodexConfig, { url }: Offer): Env {
   const id = config.model_provider ?? "";
   const key = isCustom(config) ? `model_providers.${id}.base_url` : "openai_base_url";
   const own = isCustom(config) && config.model_providers?.[id].base_url;
+  // Codex knows Azure by the host in this URL. Without one, the gateway goes by the login.
+  return { [key]: own ? viaUrl(url, own) : `${url}/openai` };
+}
+
+function retrieveTool(config: CodexConfig, env: Env, { mcp }: Offer): Record<string, unknown> {
   return {
-    // Codex knows Azure by the host in this URL. Without one, the gateway goes by the login.
-    [key]: own ? viaUrl(url, own) : `${url}/openai`,
     "mcp_servers.caveman": {
       ...mcp,
+      // A server inherits only the variables that it names.
+      env_vars: Object.keys(env).filter((name) => /^(CAVE|DENO_|XDG_CACHE_HOME$)/.test(name)),
       default_tools_approval_mode: "approve",
       // Otherwise the model would have to search for the tool, and call it from a script.
       omit_tools_from: ["deferred", "code_mode"],

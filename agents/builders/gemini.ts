@@ -44,10 +44,10 @@ export const build: Builder = (request) => {
       // With no saved login, Gemini CLI takes this variable itself for a choice of one.
       if (!saved && login === "gemini-api-key") routing.GEMINI_CLI_AUTH_OVERRIDE = login;
       else if (!login) delete routing[BASE_URLS.gemini];
-      const tool = mirror && retrieveTool(request, setUp, offer);
+      const tool = mirror && offer.retrieves ? retrieveTool(request, setUp, offer) : undefined;
       return {
         args: [...tool?.args ?? [], ...request.args],
-        env: { ...exemptLoopback(env), ...routing, ...tool?.env },
+        env: { ...exemptLoopback(env), ...routing },
         files: tool?.files,
       };
     },
@@ -98,6 +98,7 @@ function mirrorOf({ cwd }: Request, { home }: GeminiSetUp): Mirror | undefined {
   return {
     of: home,
     at: HOME,
+    variable: "GEMINI_CLI_HOME",
     opened: [".gemini", join(".gemini", "extensions")],
     added: [EXTENSION],
     deletable: ["oauth_creds.json", "gemini-credentials.json"].map((name) => join(".gemini", name)),
@@ -113,7 +114,6 @@ function retrieveTool({ args }: Request, { settings }: GeminiSetUp, offer: Offer
   ];
   return {
     args: policies.map((path) => `--policy=${path}`),
-    env: { GEMINI_CLI_HOME: join(offer.folder, HOME) },
     files: {
       "policy.toml": POLICY,
       [join(HOME, EXTENSION, "gemini-extension.json")]: {

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isLeased } from "./lease.ts";
-import { carryBack, makeMirror, type Mirror } from "./mirror.ts";
+import { carryBack, makeMirror, type Mirror, steadyName } from "./mirror.ts";
 
 const MIRROR = "mirror.json";
 
@@ -11,11 +11,13 @@ export class LaunchFolder {
   /** The file that the launch's processes lock while they need the gateway. */
   readonly lease: string;
   readonly #warnings: string;
+  readonly #mirrors: string;
 
   constructor(home: string, launch: string) {
     this.path = join(home, "launches", launch);
     this.lease = join(this.path, "lease");
     this.#warnings = join(this.path, "warnings");
+    this.#mirrors = join(home, "mirrors");
   }
 
   create(): void {
@@ -34,8 +36,11 @@ export class LaunchFolder {
   }
 
   /** Makes a mirror, and notes it so that whoever removes the folder can settle it first. */
-  mirror(mirror: Mirror): void {
-    this.write({ [MIRROR]: makeMirror({ ...mirror, at: join(this.path, mirror.at) }) });
+  mirror(mirror: Mirror): Disposable & { env: Record<string, string> } {
+    const at = join(this.path, mirror.at);
+    this.write({ [MIRROR]: makeMirror({ ...mirror, at }) });
+    const name = steadyName(this.#mirrors, at);
+    return { ...name, env: { [mirror.variable]: name.path } };
   }
 
   /** Gives the user what the agent saved in the mirror. Returns false if something is left. */

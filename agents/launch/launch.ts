@@ -51,9 +51,10 @@ export async function launch(
     mcp: { ...selfInvocation("mcp", tools, "--lease", folder.lease), env: { CAVEMAN_HOME: home } },
   });
   folder.write(files);
-  if (route.mirror) folder.mirror(route.mirror);
+  using mirror = retrieves && route.mirror ? folder.mirror(route.mirror) : undefined;
 
-  const code = await runAgent(profile, { args: [...injection.args, ...args], env }, gateway.serve);
+  const wiring = { args: [...injection.args, ...args], env: { ...env, ...mirror?.env } };
+  const code = await runAgent(profile, wiring, gateway.serve);
   folder.settle();
   return { launch: origin.launch, code, warnings: folder.warnings() };
 }

@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, readdirSync, statSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { messageOf } from "../../engine/errors.ts";
 
@@ -9,6 +9,8 @@ import { messageOf } from "../../engine/errors.ts";
 export interface Mirror {
   of: string;
   at: string;
+  /** The variable that tells the agent where it is. */
+  variable: string;
   /** Folders whose entries are linked one by one. */
   opened: string[];
   /** What the launch adds, and the user does not get. */
@@ -50,8 +52,9 @@ export function carryBack(mirror: MadeMirror, warn: (message: string) => void): 
       }
       if (info.isDirectory()) return entries(at, path).forEach(visit);
       Deno.mkdirSync(dirname(own), { recursive: true, mode: 0o700 });
-      if (info.isSymbolicLink()) Deno.symlinkSync(Deno.readLinkSync(saved), own);
-      else replace(own, saved, since, warn);
+      // A link to a file may be one of ours that the agent has renamed, so its content counts.
+      if (statSync(saved, { throwIfNoEntry: false })?.isFile()) replace(own, saved, since, warn);
+      else Deno.symlinkSync(Deno.readLinkSync(saved), own);
       Deno.removeSync(saved);
       Deno.symlinkSync(own, saved);
     } catch (error) {
@@ -66,6 +69,23 @@ export function carryBack(mirror: MadeMirror, warn: (message: string) => void): 
     if (isDeleted && existsSync(join(of, path))) Deno.removeSync(join(of, path));
   }
   return complete;
+}
+
+/**
+ * Links the lowest free number in `parent` to a mirror, until the result is disposed of. The agent
+ * puts this path in its prompt, so one that differed at each launch would cost the prompt cache.
+ */
+export function steadyName(parent: string, target: string): Disposable & { path: string } {
+  Deno.mkdirSync(parent, { recursive: true, mode: 0o700 });
+  for (let number = 1;; number++) {
+    const path = join(parent, String(number));
+    try {
+      Deno.symlinkSync(target, path);
+      return { path, [Symbol.dispose]: () => rmSync(path, { force: true }) };
+    } catch (error) {
+      if (!(error instanceof Deno.errors.AlreadyExists)) throw error;
+    }
+  }
 }
 
 /** Where both have changed, the later change wins and the other is kept beside it. */
