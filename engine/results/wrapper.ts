@@ -13,6 +13,8 @@ const HEADS = [
   /^Exit code \d+\n/,
   /^<returncode>-?\d+<\/returncode>\n<output>\n/,
   /^<path>.*<\/path>\n<type>\w+<\/type>\n<content>\n/,
+  /^\nIMPORTANT: The file content has been truncated\.\n(.*\n){1,4}--- FILE CONTENT \(truncated\) ---\n/,
+  /^Output too large\. Showing first .*\n/,
   /^<untrusted_context>\n/,
   /^Output: /,
 ];
@@ -37,6 +39,12 @@ const TAIL_LINE = new RegExp(
     ].map(({ source }) => source).join("|")
   })$`,
 );
+
+/** What Codex puts before a line of JSON from whose middle it has cut. */
+const CUT_WARNING = /^Warning: truncated output.*\nTotal output lines: 1\n\n/;
+/** How an envelope starts, on its own or as a promise that a script has settled and numbered. */
+const ENVELOPE =
+  /^\{(("(i|index)":\d+,)?"status":"fulfilled","value":\{)?\s*"(chunk_id|output|exit_code|wall_time_seconds)"/;
 
 /** An agent's closing lines are few and short, so only this much of the end is looked at. */
 const TAIL_CHARACTERS = 1000;
@@ -71,14 +79,29 @@ export function withoutBoilerplate(head: string): string {
  * fields on the first line and the output below. Line numbers in gaps and retrieval count in it.
  */
 export function openEnvelope(text: string): string {
-  if (!/^\{\s*"(chunk_id|output|exit_code|wall_time_seconds)"/.test(text)) return text;
+  const warning = CUT_WARNING.exec(text)?.[0] ?? "";
+  const json = text.slice(warning.length);
+  if (!ENVELOPE.test(json)) return text;
   try {
-    const { output, exit_code, session_id, ...rest } = JSON.parse(text);
+    const parsed = JSON.parse(warning ? mendCut(json) : json);
+    const { value, ...labels } = parsed;
+    const { output, exit_code, session_id, ...rest } = parsed.status === "fulfilled"
+      ? { ...labels, ...value }
+      : parsed;
     const head = JSON.stringify({ exit_code, session_id, ...rest });
     const isEnvelope = typeof output === "string" && (exit_code ?? session_id) !== undefined;
     const isExact = !/\d{16}/.test(head);
-    return isEnvelope && isExact && output.isWellFormed() ? `${head}\n${output}` : text;
+    return isEnvelope && isExact && output.isWellFormed() ? `${warning}${head}\n${output}` : text;
   } catch {
     return text; // The agent cut it short.
   }
+}
+
+/** A cut may fall between a backslash and what it escapes. The half that is left becomes text. */
+function mendCut(json: string): string {
+  return json.replace(
+    /(?<!\\)(\\*)(…\d+ tokens truncated…)("(?!\}))?/g,
+    (_, slashes, cut, quote) =>
+      `${slashes}${slashes.length % 2 ? "\\" : ""}${cut}${quote ? '\\"' : ""}`,
+  );
 }
