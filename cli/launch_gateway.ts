@@ -35,6 +35,7 @@ export async function run(): Promise<number> {
       engine,
       ledger,
       mode,
+      pixelModels: settings.pixelModels,
       upstreams,
       port: 0,
       prefix,

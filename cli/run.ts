@@ -1,7 +1,7 @@
 import type { Profile } from "../agents/profile.ts";
 import { printLine } from "./terminal.ts";
 import { UsageError } from "./usage_error.ts";
-import { wrap } from "./wrap.ts";
+import { OPTIONS_HELP, takeMode, wrap } from "./wrap.ts";
 
 /** What the providers' SDKs, and LiteLLM, read. */
 const VARIABLES = {
@@ -12,24 +12,21 @@ const VARIABLES = {
   GOOGLE_GEMINI_BASE_URL: "{{cave_base_url}}/gemini",
 };
 
-const HELP = `Usage: caveman run [--off] -- CMD [args]
+const HELP = `Usage: caveman run [--off|--pixel] -- CMD [args]
 
 Run any program behind its own gateway. It is routed by these variables only:
   ${Object.keys(VARIABLES).join("\n  ")}
 
-Options:
-  --off       change nothing, and only count
-  -h, --help  show this help`;
+${OPTIONS_HELP}`;
 
 /** `caveman run`. */
 export function run(words: string[]): Promise<number> {
-  const off = words[0] === "--off";
-  const rest = words.slice(off ? 1 : 0);
+  const { mode, rest } = takeMode(words);
   if (rest[0] === "--help" || rest[0] === "-h") return printLine(HELP).then(() => 0);
   const [executable, ...args] = rest.slice(rest[0] === "--" ? 1 : 0);
   if (!executable || executable.startsWith("-")) {
     const cause = executable ? `Unknown option ${executable}` : "No program was named";
-    throw new UsageError(`${cause}. Use caveman run [--off] -- CMD.`);
+    throw new UsageError(`${cause}. Use caveman run [--off|--pixel] -- CMD.`);
   }
   const profile: Profile = {
     name: "run",
@@ -41,5 +38,5 @@ export function run(words: string[]): Promise<number> {
     tested_agent_version: null,
     last_verified_at: null,
   };
-  return wrap({ profile }, args, { off });
+  return wrap({ profile }, args, mode);
 }

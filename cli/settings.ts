@@ -128,3 +128,12 @@ function valuesOf(sources: Map<string, Sourced>): Values {
   const fields = Object.entries<Setting>(SETTINGS);
   return Object.fromEntries(fields.map(([field, setting]) => [field, valueOf(setting)])) as Values;
 }
+
+/** Tells the user if pixel mode is on and can do nothing. */
+export function warnOfIdlePixels({ mode, pixelModels }: Settings): void {
+  if (mode !== "pixel" || pixelModels.length) return;
+  warn(
+    "No model is listed for pixel mode, so results are compressed as usual. " +
+      "List yours with: caveman config set think.pixel.models MODEL_ID",
+  );
+}

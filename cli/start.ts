@@ -1,6 +1,6 @@
 import { serveGateway } from "../gateway/serve.ts";
 import { type Syntax, withArgs } from "./args.ts";
-import { loadSettings } from "./settings.ts";
+import { loadSettings, warnOfIdlePixels } from "./settings.ts";
 import { openState } from "./state.ts";
 import { printLine, warn } from "./terminal.ts";
 import { UsageError } from "./usage_error.ts";
@@ -14,7 +14,7 @@ const syntax: Syntax = {
   description: "Run a gateway on 127.0.0.1 until it is interrupted, and print its address.",
   options: {
     "--port <number>": `the port; 0 picks a free one (default: ${DEFAULT_PORT})`,
-    "--mode <mode>": "compress, or record to change nothing and only count",
+    "--mode <mode>": "compress, record to change nothing and only count, or pixel",
     "--upstream <NAME=URL...>":
       "send requests under /NAME, or for that provider, to URL; may be repeated",
   },
@@ -34,7 +34,8 @@ export function run(args: string[]): Promise<number> {
       mode: options.mode,
       upstreams: Object.fromEntries((options.upstream ?? []).map(parseUpstream)),
     });
-    const { mode, upstreams, allowlist } = settings;
+    warnOfIdlePixels(settings);
+    const { mode, upstreams, allowlist, pixelModels } = settings;
     await using state = await openState(settings, warn);
     const { engine, ledger } = state;
 
@@ -43,6 +44,7 @@ export function run(args: string[]): Promise<number> {
       engine,
       ledger,
       mode,
+      pixelModels,
       upstreams,
       guard: { allowlist },
       port,

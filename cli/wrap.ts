@@ -4,31 +4,40 @@ import { runAgent } from "../agents/launch/run_agent.ts";
 import { isPlain, type Profile } from "../agents/profile.ts";
 import { type Agent, AGENTS } from "../agents/registry.ts";
 import { messageOf } from "../engine/errors.ts";
-import type { Totals } from "../gateway/evidence/ledger.ts";
+import type { Mode, Totals } from "../gateway/evidence/ledger.ts";
 import { openHome } from "./home.ts";
 import { formatCount } from "./quantities.ts";
-import { loadSettings, type Settings } from "./settings.ts";
+import { loadSettings, type Settings, warnOfIdlePixels } from "./settings.ts";
 import { printLine, warn } from "./terminal.ts";
 import { UsageError } from "./usage_error.ts";
 import { loadUserAgent, userAgentNames } from "./user_agents.ts";
 
+/** The help for the options that `wrap` and `run` share. */
+export const OPTIONS_HELP = `Options:
+  --off       change nothing, and only count
+  --pixel     also show large results as images, to the models in think.pixel.models
+  -h, --help  show this help`;
+
 const NAMES = AGENTS.map(({ profile }) => profile.name).join(", ");
-const HELP = `Usage: caveman wrap [--off] AGENT [args]
+const HELP = `Usage: caveman wrap [--off|--pixel] AGENT [args]
 
 Launch an agent behind its own gateway. Everything after AGENT goes to the agent.
 
 Agents: ${NAMES}
 
-Options:
-  --off       change nothing, and only count
-  -h, --help  show this help`;
+${OPTIONS_HELP}`;
 
 /** `caveman wrap`. */
 export async function run(words: string[]): Promise<number> {
-  const off = words[0] === "--off";
-  const [name, ...args] = words.slice(off ? 1 : 0);
+  const { mode, rest: [name, ...args] } = takeMode(words);
   if (name === "--help" || name === "-h") return printLine(HELP).then(() => 0);
-  return wrap(await findAgent(name), args, { off });
+  return wrap(await findAgent(name), args, mode);
+}
+
+/** The mode that a leading `--off` or `--pixel` asks for, and the words after it. */
+export function takeMode(words: string[]): { mode?: Mode; rest: string[] } {
+  const mode = words[0] === "--off" ? "record" : words[0] === "--pixel" ? "pixel" : undefined;
+  return { mode, rest: words.slice(mode ? 1 : 0) };
 }
 
 async function findAgent(name: string): Promise<Agent> {
@@ -46,12 +55,13 @@ async function findAgent(name: string): Promise<Agent> {
 export async function wrap(
   agent: Agent,
   args: string[],
-  { off }: { off: boolean },
+  mode?: Mode,
 ): Promise<number> {
   const { profile } = agent;
   if (isPlain(profile, args)) return runAgent(profile, { args });
 
-  const settings = await loadSettings({ mode: off ? "record" : undefined });
+  const settings = await loadSettings({ mode });
+  warnOfIdlePixels(settings);
   const cwd = Deno.cwd();
   const build = (await agent.load?.())?.build ??
     (await import("../agents/builders/declarative.ts")).declarative(profile);

@@ -9,6 +9,7 @@ import { COMPRESSORS } from "./compressors/registry.ts";
 import { thinNumbers } from "./history/numbering.ts";
 import { type Content, withPointers } from "./history/pointers.ts";
 import type { Seen } from "./history/seen.ts";
+import { type PixelRoom, pixelView } from "./pixel/gate.ts";
 import type { Call, Result } from "./results/call.ts";
 import {
   type Classified,
@@ -49,6 +50,8 @@ export interface Rules {
   toon: boolean;
   /** Whether a read may be numbered on only some of its lines. */
   sparseNumbers: boolean;
+  /** Set if this result may be shown as images. */
+  pixel?: PixelRoom;
 }
 
 type Changeable = Exclude<Classified, { allowance: "leave" }>;
@@ -101,6 +104,16 @@ export async function draftResult(
   // Pointers must also pay for the marker that they bring.
   const other = pointed.some((line, i) => line !== lines[i]) ? viewOf(pointed, true) : plain;
   const best = other.saved > plain.saved ? other : plain;
+  if (rules.pixel && rules.canRetrieve) {
+    // The same text, but without a marker of its own.
+    const text = head + (best === plain ? lines : pointed).map(({ raw }) => raw).join("\n") + tail;
+    const pictured = await pixelView(
+      { text, handle, saved: tokens - estimateTokens(text) },
+      kind,
+      rules.pixel,
+    );
+    if (pictured) return pictured;
+  }
   if (best.saved >= MIN_SAVED_TOKENS) return best;
   return typeof shaped !== "string" ? "no-saving" : shaped === "quotable" ? "protected" : shaped;
 }

@@ -19,6 +19,8 @@ export interface GatewayOptions {
   engine: Engine;
   ledger: Ledger;
   mode: Mode;
+  /** The models that are shown images in pixel mode. */
+  pixelModels?: readonly string[];
   /** Base URLs by name: in place of a provider's own, or for any other host. */
   upstreams?: Readonly<Record<string, string>>;
   /** What the SSRF guard admits, and how it reaches the network. */
@@ -43,7 +45,7 @@ export function createGateway(options: GatewayOptions): (request: Request) => Pr
   const { ledger, mode, prefix = "", origin, fetch = globalThis.fetch, now = Date.now } = options;
   const upstreams = new Upstreams(options.upstreams ?? {}, { launch: prefix !== "" });
   const transport = new Transport(fetch, options.guard);
-  const rewriter = new Rewriter(options.engine);
+  const rewriter = new Rewriter(options.engine, mode === "pixel" ? options.pixelModels : []);
   const warned = new Set<string>();
 
   function warn(error: unknown): void {
@@ -63,7 +65,10 @@ export function createGateway(options: GatewayOptions): (request: Request) => Pr
       const bytes = decodeBody(body ?? new Uint8Array(), encoding);
       const json = Json.parse(bytes);
       const model = asId(protocol.model(json, path));
-      return { model, ...(mode === "record" ? {} : await rewriter.rewrite(protocol, bytes, json)) };
+      return {
+        model,
+        ...(mode === "record" ? {} : await rewriter.rewrite(protocol, bytes, json, model)),
+      };
     } catch {
       return { saving: passedThrough("unreadable-body") };
     }

@@ -88,14 +88,22 @@ export class Json {
   }
 }
 
+/** Bytes that take the place of a range, which may be empty. */
+export interface Edit {
+  at: { start: number; end: number };
+  bytes: Uint8Array;
+}
+
 /** `body` with each value replaced by other bytes. The values must not overlap. */
 export function splice(
   body: Uint8Array,
-  edits: readonly { at: Json; bytes: Uint8Array }[],
+  edits: readonly Edit[],
 ): Uint8Array<ArrayBuffer> {
   const pieces: Uint8Array[] = [];
   let next = 0;
-  for (const { at, bytes } of edits.toSorted((a, b) => a.at.start - b.at.start)) {
+  for (
+    const { at, bytes } of edits.toSorted((a, b) => a.at.start - b.at.start || a.at.end - b.at.end)
+  ) {
     pieces.push(body.subarray(next, at.start), bytes);
     next = at.end;
   }

@@ -6,9 +6,10 @@ import type { Outcome } from "../engine/history/history.ts";
 import { encode } from "../engine/text.ts";
 import { estimateTokens } from "../engine/tokens.ts";
 import type { Saving } from "./evidence/ledger.ts";
-import { Json, splice } from "./json.ts";
+import { roomIn } from "./images.ts";
+import { type Edit, Json, splice } from "./json.ts";
 import type { Protocol } from "./protocols/protocol.ts";
-import { slotsOf } from "./slots.ts";
+import { type PlacedSlot, slotsOf } from "./slots.ts";
 
 /** A request with its results in their views. */
 export interface Rewritten {
@@ -24,12 +25,21 @@ export class Rewriter {
   /** A view is sent on every turn, and encoded once. */
   readonly #encoded = new WeakMap<StoredView, Uint8Array>();
 
-  constructor(private readonly engine: Engine) {}
+  /** Results may be shown as images to the `pixelModels`. */
+  constructor(
+    private readonly engine: Engine,
+    private readonly pixelModels: readonly string[] = [],
+  ) {}
 
   /** `json` is the parsed `bytes`. */
-  async rewrite(protocol: Protocol, bytes: Uint8Array, json: Json): Promise<Rewritten> {
+  async rewrite(
+    protocol: Protocol,
+    bytes: Uint8Array,
+    json: Json,
+    model?: string,
+  ): Promise<Rewritten> {
     const enclosed = protocol.enclosed?.(json);
-    if (enclosed) return this.#rewriteEnclosed(enclosed.protocol, bytes, enclosed.base64);
+    if (enclosed) return this.#rewriteEnclosed(enclosed.protocol, bytes, enclosed.base64, model);
     const tool = protocol.tools(json).find((each) =>
       each.get("name")?.string?.endsWith(RETRIEVE_TOOL)
     );
@@ -37,22 +47,36 @@ export class Rewriter {
     const { outcomes, ...rest } = await this.engine.views(slots, {
       canRetrieve: Boolean(tool),
       mayForget: protocol.mayForget(json),
+      pixel: roomIn(json, model, this.pixelModels),
     });
-    const edits = outcomes.flatMap(({ view }, i) =>
-      view ? [{ at: slots[i].at, bytes: this.#encode(view) }] : []
-    );
+    const edits = outcomes.flatMap(({ view }, i) => view ? this.#edits(slots[i], view) : []);
     const saving = savingOf(outcomes, slots.findLastIndex(({ isLatest }) => !isLatest) + 1);
     saving.toolTokens = tool ? estimateTokens(tool.raw) : 0;
     return { body: edits.length ? splice(bytes, edits) : undefined, saving, ...rest };
   }
 
-  async #rewriteEnclosed(protocol: Protocol, bytes: Uint8Array, at: Json): Promise<Rewritten> {
+  async #rewriteEnclosed(
+    protocol: Protocol,
+    bytes: Uint8Array,
+    at: Json,
+    model?: string,
+  ): Promise<Rewritten> {
     const inner = Buffer.from(at.string ?? "", "base64");
-    const { body, ...rest } = await this.rewrite(protocol, inner, Json.parse(inner));
+    const { body, ...rest } = await this.rewrite(protocol, inner, Json.parse(inner), model);
     return {
       ...rest,
       body: body && splice(bytes, [{ at, bytes: encode(`"${body.toBase64()}"`) }]),
     };
+  }
+
+  #edits({ at, placeImages }: PlacedSlot, view: StoredView): Edit[] {
+    const edit = { at, bytes: this.#encode(view) };
+    if (!view.pages) return [edit];
+    // A conversation that has moved to a protocol with no place for images gets the original.
+    if (!placeImages) return [];
+    const images = placeImages(at, view.pages)
+      .map(({ before, text }) => ({ at: { start: before, end: before }, bytes: encode(text) }));
+    return [edit, ...images];
   }
 
   #encode(view: StoredView): Uint8Array {

@@ -1,5 +1,6 @@
 import type { Slot } from "../engine/history/history.ts";
 import type { Call } from "../engine/results/call.ts";
+import type { PlaceImages } from "./images.ts";
 import type { Json } from "./json.ts";
 import type { CallEntry, Entry, ResultEntry } from "./protocols/protocol.ts";
 
@@ -9,6 +10,7 @@ const MAX_WAITING_CALLS = 1024;
 /** A result for the engine, and the place in the body where its view would go. */
 export interface PlacedSlot extends Slot {
   at: Json;
+  placeImages?: PlaceImages;
 }
 
 /** One slot for each text of each result, with the call that it answers. */
@@ -26,6 +28,8 @@ export function slotsOf(entries: Iterable<Entry>): PlacedSlot[] {
       continue;
     }
     const { id, texts, isError } = entry;
+    // Claude refuses an image in an error.
+    const placeImages = isError ? undefined : entry.placeImages;
     const call = calls.answeredBy(entry);
     if (call?.isFromProgram) continue;
     for (const text of texts) {
@@ -34,6 +38,8 @@ export function slotsOf(entries: Iterable<Entry>): PlacedSlot[] {
       previous = call;
       slots.push({
         at: text,
+        placeImages,
+        takesImages: Boolean(placeImages),
         source: [call?.id ?? id ?? "", call?.name ?? "", call?.input?.raw ?? "", text.raw],
         isLatest: false,
         turn,

@@ -30,7 +30,7 @@ const MIGRATIONS = [`
   create table conversations (id text primary key, used_at integer not null) without rowid;
   create table views (
     conversation text not null, key text not null,
-    handle text, type text, lossy integer, saved integer, text blob,
+    handle text, type text, lossy integer, saved integer, text blob, pages text,
     primary key (conversation, key)
   );
   create table objects (
@@ -50,6 +50,8 @@ interface ViewRow {
   lossy: number;
   saved: number;
   text: Uint8Array | null;
+  /** In base64, separated by commas. */
+  pages: string | null;
 }
 
 /** A store in one SQLite file, which several processes may share. */
@@ -104,9 +106,16 @@ export class SqliteStore implements Store {
         return proposals.map(({ original, filing, ...decision }) => {
           const { key, view } = decision;
           const columns = view
-            ? [view.handle, view.type, Number(view.lossy), view.saved, zstdCompressSync(view.text)]
-            : [null, null, null, null, null];
-          const insert = "insert or ignore into views values (?, ?, ?, ?, ?, ?, ?)";
+            ? [
+              view.handle,
+              view.type,
+              Number(view.lossy),
+              view.saved,
+              zstdCompressSync(view.text),
+              view.pages?.join() ?? null,
+            ]
+            : [null, null, null, null, null, null];
+          const insert = "insert or ignore into views values (?, ?, ?, ?, ?, ?, ?, ?)";
           if (!db.run(insert, conversation, key, ...columns)) {
             return decisionsIn(db, conversation, [key])[0];
           }
@@ -231,14 +240,22 @@ function bytesIn(db: Connection): number {
 
 function decisionsIn(db: Connection, conversation: string, keys: readonly string[]): Decision[] {
   const rows = db.all<ViewRow>(
-    `select key, handle, type, lossy, saved, text from views
+    `select key, handle, type, lossy, saved, text, pages from views
      where conversation = ? and key in (${LIST})`,
     conversation,
     JSON.stringify(keys),
   );
-  return rows.map(({ key, text, lossy, ...rest }) =>
+  return rows.map(({ key, text, lossy, pages, ...rest }) =>
     text
-      ? { key, view: { ...rest, text: decode(zstdDecompressSync(text)), lossy: Boolean(lossy) } }
+      ? {
+        key,
+        view: {
+          ...rest,
+          text: decode(zstdDecompressSync(text)),
+          lossy: Boolean(lossy),
+          ...pages && { pages: pages.split(",") },
+        },
+      }
       : { key }
   );
 }

@@ -13,6 +13,8 @@ export interface Decision {
 /** A view, with what is needed to account for it. */
 export interface StoredView {
   text: string;
+  /** Images that go with the text: PNG files, in base64. */
+  pages?: string[];
   handle: Handle;
   /** The compressor or technique that made it. */
   type: string;

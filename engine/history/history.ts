@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
 import { handleOf } from "../ccr/handle.ts";
 import type { Decision, Proposal, Store, StoredView } from "../ccr/store.ts";
-import type { Draft, Reason } from "../draft.ts";
+import type { Draft, Reason, Rules } from "../draft.ts";
 import { BudgetExceeded } from "../errors.ts";
+import type { PixelRoom } from "../pixel/gate.ts";
 import type { Result } from "../results/call.ts";
 import { isFileRead, isRetrieval } from "../results/classify.ts";
 import { filingOf } from "../results/filing.ts";
@@ -24,6 +25,8 @@ export interface Slot {
   part: number;
   /** Whether the provider has replaced everything before it with a summary. */
   followsCompaction?: boolean;
+  /** Whether images can go beside it. */
+  takesImages?: boolean;
   read(): Result;
 }
 
@@ -33,6 +36,8 @@ export interface RequestTraits {
   canRetrieve: boolean;
   /** The provider may drop earlier results from it, or holds them itself, so pointers could dangle. */
   mayForget?: boolean;
+  /** Its model reads images, and it has this room for them before ours are counted. */
+  pixel?: PixelRoom;
 }
 
 /** What to send for one result. */
@@ -80,7 +85,11 @@ export class History {
 
   constructor(
     private readonly store: Store,
-    private readonly draft: (result: Result, canRetrieve: boolean, seen?: Seen) => Promise<Draft>,
+    private readonly draft: (
+      result: Result,
+      rules: Pick<Rules, "canRetrieve" | "pixel">,
+      seen?: Seen,
+    ) => Promise<Draft>,
     /** Where results are filed. Without it, each conversation has its own scope. */
     private readonly project?: string,
   ) {}
@@ -126,7 +135,7 @@ export class History {
     held: Held,
     pending: Pending[],
     slots: readonly Slot[],
-    { canRetrieve, mayForget }: RequestTraits,
+    { canRetrieve, mayForget, pixel }: RequestTraits,
   ): Promise<unknown> {
     if (!pending.length) return undefined;
     let stored: Map<string, Decision>;
@@ -154,10 +163,13 @@ export class History {
       else if (isLatest) {
         const { past, steps } = held;
         while (past.length < index) past.add(slots[past.length], steps[past.length].view);
+        const room = pixel && slots[index].takesImages ? roomLeft(pixel, steps) : undefined;
         const isWanted = past.begin(slots[index], result);
-        draft = isWanted
-          ? "asked-again"
-          : await this.draft(result, canRetrieve, mayForget ? undefined : past.seen);
+        draft = isWanted ? "asked-again" : await this.draft(
+          result,
+          { canRetrieve, pixel: room },
+          mayForget ? undefined : past.seen,
+        );
         past.end(typeof draft === "string" ? undefined : draft);
       }
       if (typeof draft === "string") step.reason = draft;
@@ -196,6 +208,13 @@ export class History {
       return error;
     }
   }
+}
+
+function roomLeft({ format, pages }: PixelRoom, steps: readonly Step[]): PixelRoom {
+  return {
+    format,
+    pages: steps.reduce((left, { view }) => left - (view?.pages?.length ?? 0), pages),
+  };
 }
 
 function proposalOf(key: string, { call, text }: Result, draft: Draft, scope: string): Proposal {

@@ -1,3 +1,4 @@
+import { amongParts } from "../images.ts";
 import type { Json } from "../json.ts";
 import { countAt, itemsAt, prefixFaultsOf, sumOf, textsOf, typeOf } from "./fields.ts";
 import type { Entry, Protocol } from "./protocol.ts";
@@ -76,6 +77,10 @@ function* toolChanges(body: Json): Iterable<ToolChange> {
   }
 }
 
+function image(data: string): object {
+  return { type: "image", source: { type: "base64", media_type: "image/png", data } };
+}
+
 function entriesOf(block: Json): Entry[] {
   switch (typeOf(block)) {
     case "compaction":
@@ -94,6 +99,7 @@ function entriesOf(block: Json): Entry[] {
         id: block.get("tool_use_id")?.string,
         texts: textsOf(block.get("content"), "text"),
         isError: block.get("is_error")?.raw === "true",
+        placeImages: amongParts(block.get("content"), "text", image),
       }];
     default:
       return [];

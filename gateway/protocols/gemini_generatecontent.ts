@@ -69,11 +69,19 @@ function entriesOf(part: Json): Entry[] {
   const result = part.get("functionResponse") ?? part.get("function_response");
   if (!isSet(result)) return [];
   const response = result.get("response"), error = response?.get("error");
+  const texts = TEXT_KEYS.map((key) => response?.get(key));
   return [{
     kind: "result",
     id: result.get("id")?.string,
     name: result.get("name")?.string,
-    texts: TEXT_KEYS.map((key) => response?.get(key)),
+    texts,
     isError: isSet(error) && !['""', "false"].includes(error.raw),
+    // All of a result's images go in one list, so only a sole text can have any.
+    placeImages: result.get("parts") || texts.filter(Boolean).length > 1
+      ? undefined
+      : (_, pages) => {
+        const parts = pages.map((data) => ({ inlineData: { mimeType: "image/png", data } }));
+        return [{ before: result.start + 1, text: `"parts":${JSON.stringify(parts)},` }];
+      },
   }];
 }

@@ -1,3 +1,4 @@
+import { amongParts } from "../images.ts";
 import type { Json } from "../json.ts";
 import {
   countAt,
@@ -20,6 +21,7 @@ const CALLS: ReadonlyMap<string, { input: string; name?: string }> = new Map([
   ["local_shell_call", { input: "action", name: "local_shell" }],
   ["apply_patch_call", { input: "operation", name: "apply_patch" }],
 ]);
+const TAKES_IMAGES = /^(function_call|custom_tool_call)_output$/;
 /** Other items that only a model's turn produces. */
 const FROM_MODEL = /^(reasoning|program|mcp_approval_request)$|_call$/;
 
@@ -91,6 +93,9 @@ function entryOf(item: Json): Entry | undefined {
       name: item.get("name")?.string,
       texts: isFromProgram ? [] : outputsOf(type, item.get("output")),
       isError: item.get("status")?.string === "failed",
+      placeImages: TAKES_IMAGES.test(type)
+        ? amongParts(item.get("output"), "input_text", image)
+        : undefined,
     };
   }
   // A reference stands for an item that the provider produced and stored. Its id tells the kind.
@@ -100,6 +105,10 @@ function entryOf(item: Json): Entry | undefined {
   }
   const isAssistant = role === "assistant" || isReference || FROM_MODEL.test(type);
   return isAssistant ? { kind: "assistant" } : undefined;
+}
+
+function image(png: string): object {
+  return { type: "input_image", image_url: `data:image/png;base64,${png}`, detail: "high" };
 }
 
 function outputsOf(type: string, output?: Json): (Json | undefined)[] {

@@ -1,3 +1,4 @@
+import type { PlaceImages } from "../images.ts";
 import type { Json } from "../json.ts";
 
 /** What a request asks of the model. Both get the same views, and only inference is billed. */
@@ -23,6 +24,8 @@ export interface ResultEntry {
   /** Where its texts may be. Whatever is not a string is left alone. */
   texts: (Json | undefined)[];
   isError?: boolean;
+  /** Absent where the protocol takes no image in such a result. */
+  placeImages?: PlaceImages;
 }
 
 /** One thing in a request's history that matters to Caveman. */
