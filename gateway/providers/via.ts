@@ -9,7 +9,7 @@ export function viaUrl(gateway: string, upstream: string | URL): string {
 
 /** The upstream URL that a path under `/via` presents. */
 export function presentedUrl(path: string, query: string): URL {
-  const match = /^\/via\/(https?)\/([^/@]+)(.*)$/.exec(path);
+  const match = /^\/via\/(https?)\/([^/@]+)(\/.*|)$/.exec(path);
   // Some clients escape the colon and brackets of a host.
   const host = match?.[2].replace(/%(3a|5b|5d)/gi, decodeURIComponent);
   const url = match && URL.parse(`${match[1]}://${host}${match[3]}${query}`);
