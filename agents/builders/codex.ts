@@ -1,6 +1,7 @@
 import { viaUrl } from "../../gateway/providers/via.ts";
-import { type Env, exemptLoopback, isWebAddress } from "../launch/environment.ts";
+import { type Env, exemptLoopback } from "../launch/environment.ts";
 import { hasFlag } from "../profile.ts";
+import { isPresentable } from "./base_urls.ts";
 import type { Builder, Offer } from "./builder.ts";
 import { type CodexConfig, type CodexSetUp, CONFIG_FLAGS, readSetUp } from "./codex_config.ts";
 import { flagValues } from "./reading.ts";
@@ -100,7 +101,7 @@ function isRoutable(id: string, { model_providers }: CodexConfig): boolean {
   if (!provider || provider.aws || /^amazon-bedrock|[.=]/.test(id)) return false;
   const url = provider.base_url;
   // Other users can read a process's arguments, so no URL with a secret goes there.
-  return !url || (isWebAddress(url) && !/[@?]/.test(url));
+  return !url || (isPresentable(url) && !url.includes("?"));
 }
 
 /** An inline TOML value. JSON's strings, numbers and lists of them are TOML already. */

@@ -1,11 +1,11 @@
 import { join, resolve } from "node:path";
-import { parseEnv } from "node:util";
 import { parse } from "smol-toml";
 import type { Env } from "../launch/environment.ts";
 import { merge } from "../launch/inject.ts";
 import { hasFlag } from "../profile.ts";
 import type { Request } from "./builder.ts";
 import { flagValues, readText } from "./reading.ts";
+import { readDotenv } from "./user_files.ts";
 
 /** The parts of Codex's config that decide where requests go. A project cannot set them. */
 export interface CodexConfig {
@@ -45,7 +45,7 @@ export function readSetUp({ args, env, cwd, userHome }: Request): CodexSetUp | u
       ...flagValues(args, ...CONFIG_FLAGS).map(({ value }) => readOverride(value)),
       managed,
     ];
-    const dotenv = parseEnv(readText(home, ".env")) as Env;
+    const dotenv = readDotenv(join(home, ".env"));
     return { config: layers.reduce(merge) as CodexConfig, managed, dotenv };
   } catch {
     return undefined;

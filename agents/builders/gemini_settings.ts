@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve, sep } from "node:path";
-import { parseEnv } from "node:util";
 import { parse } from "jsonc-parser";
 import type { Env } from "../launch/environment.ts";
 import { merge } from "../launch/inject.ts";
 import type { Request } from "./builder.ts";
 import { readText } from "./reading.ts";
+import { readDotenv } from "./user_files.ts";
 
 /** The parts of Gemini CLI's settings that a launch reads. */
 export interface GeminiSettings {
@@ -47,7 +47,7 @@ export function readSetUp({ env, cwd, userHome }: Request): GeminiSetUp {
   const general = combine(defaults, user, system);
   const trusted = isTrusted(general, env, home, cwd);
   const settings = trusted ? combine(defaults, user, project, system) : general;
-  return { home, trusted, settings, project, dotenv: readDotenv(settings, home, cwd) };
+  return { home, trusted, settings, project, dotenv: nearestDotenv(settings, home, cwd) };
 }
 
 /** A path with its links resolved, if it exists. */
@@ -68,7 +68,7 @@ function isTrusted(settings: GeminiSettings, env: Env, home: string, cwd: string
 }
 
 /** Only the nearest file counts. */
-function readDotenv({ advanced }: GeminiSettings, home: string, cwd: string): Env {
+function nearestDotenv({ advanced }: GeminiSettings, home: string, cwd: string): Env {
   const folders = [cwd];
   for (let at = cwd; dirname(at) !== at; at = dirname(at)) folders.push(dirname(at));
   const file = [...folders, home].flatMap((folder) => [
@@ -77,7 +77,7 @@ function readDotenv({ advanced }: GeminiSettings, home: string, cwd: string): En
   ]).find((path) => existsSync(path));
   if (!file) return {};
   const excluded = file.includes(".gemini") ? [] : advanced?.excludedEnvVars ?? [];
-  const variables = Object.entries(parseEnv(readText(file)) as Env);
+  const variables = Object.entries(readDotenv(file));
   return Object.fromEntries(variables.filter(([name]) => !excluded.includes(name)));
 }
 
