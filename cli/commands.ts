@@ -18,10 +18,13 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
   "config": [() => import("./config.ts"), "List, read and change settings"],
   "prune": [() => import("./prune.ts"), "Remove originals that have not been used lately"],
   "mcp": [() => import("./mcp.ts"), "Serve the MCP tools on stdin and stdout"],
+  "shrink": [() => import("./shrink.ts"), "Run a command, and print the view of its output"],
   "hook": [() => import("./hook.ts"), "Answer an agent's event; agents call this"],
   "tools compress": [() => import("./tools/compress.ts"), "Print the view of a file or stdin"],
   "tools retrieve": [() => import("./tools/retrieve.ts"), "Print an original, or a part of it"],
   "tools toon": [() => import("./tools/toon.ts"), "Convert JSON to TOON, or back"],
   "tools pixel": [() => import("./tools/pixel.ts"), "Draw a text on PNG pages"],
   "tools pack": [() => import("./tools/pack.ts"), "Pack what matters of some files into a budget"],
+  "tools remember": [() => import("./tools/remember.ts"), "Save, list or forget a project's notes"],
+  "tools rewrite": [() => import("./tools/rewrite.ts"), "Replace a memory file with a shorter one"],
 };

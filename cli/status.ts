@@ -20,18 +20,19 @@ const syntax: Syntax = {
 export function run(args: string[]): Promise<number> {
   return withArgs<{ json?: boolean }>(syntax, args, async ({ json }) => {
     const settings = await loadSettings();
-    const { home, mode, sources } = settings;
+    const { home, mode, style, sources } = settings;
     await using state = await openState(settings, warn);
     const store = await state.store.usage();
     const totals = await state.ledger.totals({});
     const modeSource = sources.get(SETTINGS.mode.key)!.source;
+    const styleSource = sources.get(SETTINGS.style.key)!.source;
     const shown = [...sources].map(([key, { value, source }]) =>
       [key, { value: withoutQuery(value), source }] as const
     );
     const credentials = credentialsPresent(Deno.env.toObject(), homedir());
     if (json) {
       const setUp = { home, mode, modeSource, settings: Object.fromEntries(shown), credentials };
-      return printJson({ ...setUp, store, totals, basis: BASIS });
+      return printJson({ ...setUp, style, styleSource, store, totals, basis: BASIS });
     }
 
     const held = [
@@ -46,10 +47,12 @@ export function run(args: string[]): Promise<number> {
     ];
     const { input, cacheRead, cacheWrite, output } = totals.usage;
     const usage = { input, "cache read": cacheRead, "cache write": cacheWrite, output };
+    const others = shown.filter(([key]) => key !== SETTINGS.mode.key && key !== SETTINGS.style.key);
     await printLine(columns([
       ["Mode", `${mode} (${modeSource})`],
+      ["Style", `${style} (${styleSource})`],
       ["Home", home],
-      ...shown.filter(([key]) => key !== SETTINGS.mode.key).map(([key, { value, source }], i) => [
+      ...others.map(([key, { value, source }], i) => [
         i === 0 ? "Settings" : "",
         `${key} = ${JSON.stringify(value)} (${source})`,
       ]),

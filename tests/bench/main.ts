@@ -1,10 +1,12 @@
 // `deno task bench [BENCHMARK [ROW...]]` exits with 1 if a target is missed.
 import { compressors, longLines } from "./compressors_bench.ts";
 import { pixel } from "./pixel_bench.ts";
+import { hooks } from "./hooks_bench.ts";
 import { type Benchmark, report } from "./measure.ts";
 
 const BENCHMARKS: Record<string, Benchmark> = {
   compressors,
+  hooks,
   "long-lines": longLines,
   pixel,
 };
