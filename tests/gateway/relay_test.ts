@@ -1,10 +1,12 @@
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import { request } from "node:http";
+import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync, zstdCompressSync } from "node:zlib";
 import { MAX_BODY_BYTES } from "../../gateway/body.ts";
 import { DIALECTS } from "../support/dialects.ts";
 import { testGateway, TOOLS } from "../support/gateway.ts";
-import { openStream } from "../support/provider.ts";
+import { openStream, sse } from "../support/provider.ts";
 import { serviceLog, shell } from "../support/samples.ts";
 
 const [dialect] = DIALECTS;
@@ -31,6 +33,106 @@ Deno.test("a client that leaves cancels the upstream", async () => {
   assert((await reader.read()).value);
   await reader.cancel();
   await stream.cancelled;
+});
+
+Deno.test("a client that leaves a small request before the headers cancels the upstream", async () => {
+  const client = new AbortController();
+  const cancelled = Promise.withResolvers();
+  const answer = ({ signal }) => {
+    signal.addEventListener("abort", () => cancelled.resolve(new Response()));
+    client.abort();
+    return cancelled.promise;
+  };
+  await using gateway = testGateway({ answer });
+  await assert.rejects(gateway.post(null, { signal: client.signal }));
+  await cancelled.promise;
+});
+
+// After a body that took several reads, Deno.serve notices a disconnect only when it writes.
+Deno.test("a client that left a large request cancels the upstream once it streams", async () => {
+  const client = new AbortController();
+  const stream = openStream();
+  await using gateway = testGateway({ answer: () => (client.abort(), stream.response) });
+  await assert.rejects(gateway.post(body, { signal: client.signal }));
+  let cancelled = false;
+  stream.cancelled.then(() => cancelled = true);
+  for (let pings = 0; pings < 1000 && !cancelled; pings++) {
+    stream.write(": ping\n\n");
+    await sleep(5);
+  }
+  if (!cancelled) stream.close();
+  assert(cancelled);
+});
+
+Deno.test("each ping is relayed at once, and a stream has no deadline", async () => {
+  // Every timer that the gateway sets fires at once, as if hours had passed.
+  const [{ setTimeout }, { timeout }] = [globalThis, AbortSignal];
+  using timers = new DisposableStack();
+  timers.defer(() => void (globalThis.setTimeout = setTimeout, AbortSignal.timeout = timeout));
+  globalThis.setTimeout = (callback) => setTimeout(callback, 0);
+  AbortSignal.timeout = () => timeout.call(AbortSignal, 0);
+
+  const stream = openStream();
+  await using gateway = testGateway({ answer: () => stream.response });
+  stream.write(":");
+  const reader = (await gateway.post(body)).body.pipeThrough(new TextDecoderStream()).getReader();
+  for (let i = 0; i < 20; i++) {
+    assert.equal((await reader.read()).value, ":");
+    await sleep(2);
+    if (i < 19) stream.write(":");
+  }
+  stream.close();
+  assert((await reader.read()).done);
+});
+
+Deno.test("a stream's bytes arrive as sent, whatever its events hold", async () => {
+  const block = { type: "server_tool_use", id: "s", name: "web_search", input: {} };
+  const bytes = new TextEncoder().encode(
+    sse({ type: "content_block_start", index: 0, content_block: block }) +
+      'event: new_kind\r\ndata: { "usage": 1.50, "partial_json": "{\\"é" \r\n\r\n: end',
+  );
+  const stream = openStream();
+  for (const byte of bytes) stream.write(Uint8Array.of(byte));
+  stream.close();
+  await using gateway = testGateway({ answer: () => stream.response });
+  assert.deepEqual(await (await gateway.post(body)).bytes(), bytes);
+});
+
+Deno.test("a WebSocket upgrade gets 426, so that the agent falls back to HTTP", async () => {
+  await using gateway = testGateway({ prefix: "/s/abc" });
+  const headers = {
+    connection: "Upgrade",
+    upgrade: "WebSocket",
+    "sec-websocket-version": "13",
+    "sec-websocket-key": btoa("sixteen letters."),
+  };
+  const upgrade = request(`${gateway.url}/v1/responses`, { headers, agent: false }).end();
+  const [response] = await once(upgrade, "response");
+  assert.deepEqual([response.resume().statusCode, gateway.provider.received.length], [426, 0]);
+});
+
+Deno.test("a login's headers pass both ways, and a connection's own do not", async () => {
+  const answer = () => new Response("", { headers: { "x-codex-turn-state": "turn" } });
+  await using gateway = testGateway({ answer });
+  const login = { authorization: "Bearer sk-ant-oat-1", "anthropic-beta": "oauth-1,context-1m" };
+  const response = await gateway.post(body, { headers: { ...login, "proxy-authorization": "x" } });
+  await response.text();
+  const [{ headers }] = gateway.provider.received;
+  for (const [name, value] of Object.entries(login)) assert.equal(headers.get(name), value);
+  assert.equal(headers.get("proxy-authorization"), null);
+  assert.equal(response.headers.get("x-codex-turn-state"), "turn");
+});
+
+Deno.test("other requests proceed while a result of many megabytes is shortened", async () => {
+  await using gateway = testGateway();
+  const begun = Promise.withResolvers();
+  const views = gateway.engine.views.bind(gateway.engine);
+  gateway.engine.views = (...args) => (begun.resolve(), views(...args));
+  const large = gateway.send([shell("./serve", serviceLog(1, 100_000))]);
+  await begun.promise;
+  for (let i = 0; i < 3; i++) await gateway.relay("{}");
+  assert.equal(gateway.provider.received.length, 3);
+  await large;
 });
 
 Deno.test("errors and redirects are relayed as they come, and never resent", async () => {
