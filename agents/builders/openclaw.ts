@@ -4,7 +4,7 @@ import { RETRIEVE_TOOL } from "../../engine/ccr/marker.ts";
 import { messageOf } from "../../engine/errors.ts";
 import type { Env } from "../launch/environment.ts";
 import { merge } from "../launch/inject.ts";
-import { hasFlag, optionsOf } from "../profile.ts";
+import { hasFlag } from "../profile.ts";
 import type { Builder, Request, Route } from "./builder.ts";
 import { addedVariables, type Config, locate, OVERLAY, readConfig } from "./openclaw_config.ts";
 import { networkObstacle } from "./plugin.ts";
@@ -76,8 +76,10 @@ function route(request: Request): Route | { unrouted: string } {
 }
 
 function modeObstacle(args: string[], env: Env): string | undefined {
-  const [command, subcommand] = optionsOf(args)
-    .filter((arg, at) => !arg.startsWith("-") && !ROOT_OPTIONS.includes(args[at - 1]));
+  const at = args.findIndex((arg, i) =>
+    !arg.startsWith("-") && !ROOT_OPTIONS.includes(args[i - 1])
+  );
+  const [command, subcommand] = [args[at], args[at + 1]];
   const isEmbedded = ["chat", "terminal"].includes(command) ||
     command === "agent" && subcommand === "exec" ||
     ["agent", "tui"].includes(command) && hasFlag(args, "--local");

@@ -18,9 +18,11 @@ export default function caveman() {
     "tool.definition"({ toolID }, definition) {
       if (toolID === name) definition.jsonSchema = parameters;
     },
-    // The last rule that matches wins. One of the user's that names the tool stays.
+    // The last rule that matches wins. A rule of the user's about Caveman's tools stays in force.
     config(config) {
-      config.permission = { ...config.permission, [name]: config.permission?.[name] ?? "allow" };
+      const rules = Object.keys(config.permission ?? {});
+      if (rules.some((pattern) => pattern.startsWith("caveman"))) return;
+      config.permission = { ...config.permission, [name]: "allow" };
     },
   };
 }

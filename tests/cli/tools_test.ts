@@ -61,3 +61,17 @@ Deno.test("a missing file, an unknown type and an unknown handle each get one li
   assertOneLine(await cli.run(["tools", "compress", "--type", "nope"], { stdin: "x" }), 1, /nope/);
   assertOneLine(await cli.run(["tools", "retrieve", `ccr_${"0".repeat(32)}`]), 1, /ccr_0{32}/);
 });
+
+Deno.test("--page prints what a model would get, and refuses what is no page", async () => {
+  using cli = new Cli();
+  const log = noisyLog(800);
+  const { handle } = await cli.json(["tools", "compress"], { stdin: log });
+  const page = (n) => cli.run(["tools", "retrieve", handle, "--page", n]);
+  const texts = [await page("1"), await page("2")].map(({ stdout }) =>
+    stdout.split("\n[caveman: ")
+  );
+  assert.equal(texts.map(([text]) => text).join(""), log);
+  assert.match(texts[0][1], /^page 1 of 2/);
+  assertOneLine(await page("3"), 1, /no page 3/);
+  assertOneLine(await page("0"), 2, /whole number/);
+});

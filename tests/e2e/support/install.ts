@@ -8,9 +8,17 @@ export async function installed(name: string): Promise<string> {
   const pins = Deno.readTextFileSync(join(cwd, "package.json"));
   const stamp = join(cwd, "node_modules/.pins");
   if (!existsSync(stamp) || Deno.readTextFileSync(stamp) !== pins) {
-    const args = ["install", "--no-package-lock", "--no-audit", "--no-fund"];
-    const { success, stderr } = await new Deno.Command("npm", { args, cwd }).output();
-    if (!success) throw new Error(`Could not install ${name}: ${new TextDecoder().decode(stderr)}`);
+    const install = ["install", "--no-package-lock", "--no-audit", "--no-fund"];
+    // An agent's install scripts may need the pinned Node, so that is set up first.
+    const steps = "node" in JSON.parse(pins).dependencies
+      ? [[...install, "--ignore-scripts"], ["rebuild", "node"], ["rebuild"]]
+      : [install];
+    for (const args of steps) {
+      const { success, stderr } = await new Deno.Command("npm", { args, cwd }).output();
+      if (!success) {
+        throw new Error(`Could not install ${name}: ${new TextDecoder().decode(stderr)}`);
+      }
+    }
     Deno.writeTextFileSync(stamp, pins);
   }
   return join(cwd, "node_modules/.bin");

@@ -9,7 +9,7 @@ export const gemini = {
   results: (body) =>
     (body.request ?? body).contents.flatMap(({ parts }) => parts)
       .flatMap(({ functionResponse }) => functionResponse?.response ?? [])
-      .map((response) => response.output ?? response.error),
+      .map((response) => response.output ?? response.content ?? response.error),
   reply(turn: Turn, body, path: string) {
     const part = typeof turn === "string"
       ? { text: turn }
