@@ -15,7 +15,6 @@ const HEADS = [
   /^<path>.*<\/path>\n<type>\w+<\/type>\n<content>\n/,
   /^\nIMPORTANT: The file content has been truncated\.\n(.*\n){1,4}--- FILE CONTENT \(truncated\) ---\n/,
   /^Output too large\. Showing first .*\n/,
-  /^\.\.\.output truncated\.\.\.\n\nFull output saved to: .*\n\n/,
   /^<untrusted_context>\n/,
   /^Output: /,
 ];

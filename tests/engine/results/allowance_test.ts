@@ -124,13 +124,3 @@ Deno.test("a file that lists paths is not regrouped, even in a chain with a list
   }
   assert.notEqual(await viewOf(shell("find packages -type f | head", paths)), paths);
 });
-
-Deno.test("an agent's notice of a cut output does not hide the shape below it", async () => {
-  const notice = "...output truncated...\n\nFull output saved to: /tmp/tool_1\n\n";
-  const body = (view) => view.slice(0, view.lastIndexOf("[caveman")).replace(/\d+-\d+/g, "A-B");
-  const [alone, below] = [
-    await viewOf(shell("./list", json)),
-    await viewOf(shell("./list", notice + json)),
-  ];
-  assert.equal(body(below), notice + body(alone));
-});
