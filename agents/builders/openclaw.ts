@@ -88,6 +88,13 @@ function modeObstacle(args: string[], env: Env): string | undefined {
   if (hasFlag(args, "--config", "--isolated")) {
     return "--config and --isolated leave no way to load a plugin";
   }
+  // In these mixtures, naming the state folder as a launch must would move the state or workspace.
+  const isMixed = hasFlag(args, "--profile", "--dev")
+    ? env.OPENCLAW_STATE_DIR
+    : !env.OPENCLAW_STATE_DIR && !/^(default)?$/i.test(env.OPENCLAW_PROFILE ?? "");
+  if (isMixed) {
+    return "its profile is unclear. Choose it by --profile alone, or by OPENCLAW_STATE_DIR";
+  }
 }
 
 function configObstacle({ plugins, proxy, models }: Config, env: Env): string | undefined {

@@ -55,6 +55,9 @@ Deno.test("OpenClaw is routed only where it calls the model itself", () => {
   }
   assert.match(routeOf(openclaw, "agent exec --isolated hi").unrouted, /--isolated/);
   assert.match(routeOf(openclaw, "--container box chat").unrouted, /container/);
+  assert.match(routeOf(openclaw, "chat", { OPENCLAW_PROFILE: "work" }).unrouted, /profile/);
+  assert.match(routeOf(openclaw, "--dev chat", { OPENCLAW_STATE_DIR: "s" }).unrouted, /profile/);
+  assert.match(routeOf(openclaw, "chat", { OPENCLAW_CONFIG_PATH: "c" }).unrouted, /STATE_DIR/);
 });
 
 Deno.test("OpenClaw runs plainly when its config rules out the plugin or the gateway", () => {
