@@ -19,6 +19,7 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
   "prune": [() => import("./prune.ts"), "Remove originals that have not been used lately"],
   "mcp": [() => import("./mcp.ts"), "Serve the MCP tools on stdin and stdout"],
   "shrink": [() => import("./shrink.ts"), "Run a command, and print the view of its output"],
+  "hook post-tool": [() => import("./hook_post_tool.ts")],
   "hook": [() => import("./hook.ts"), "Answer an agent's event; agents call this"],
   "tools compress": [() => import("./tools/compress.ts"), "Print the view of a file or stdin"],
   "tools retrieve": [() => import("./tools/retrieve.ts"), "Print an original, or a part of it"],

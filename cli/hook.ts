@@ -1,10 +1,9 @@
-import { join } from "node:path";
 import { CavemanError, messageOf } from "../engine/errors.ts";
 import type { HookContext } from "../hooks/context.ts";
 import { Conversations } from "../hooks/conversations.ts";
 import { AGENT_EVENTS, HOOK_EVENTS, type HookAgent, type HookEvent } from "../hooks/events.ts";
 import { type HookInput, parseHookInput, readHookText } from "../hooks/input.ts";
-import { loadSettings, type Settings } from "./settings.ts";
+import { statOf } from "../hooks/memory/project.ts";
 import { printLine, warn } from "./terminal.ts";
 
 const HELP = `Usage: caveman hook ${HOOK_EVENTS.join("|")} [options]
@@ -23,14 +22,35 @@ interface Options {
   chained?: string;
 }
 
-/** `caveman hook`. Once its command line is understood, it exits 0 whatever happens. */
-export async function run(args: string[]): Promise<number> {
+/** What an event does: the fields of its reply, or a line to print, or nothing. */
+type Handler = (
+  input: HookInput,
+  context: HookContext,
+  options: Options,
+) => Promise<Record<string, unknown> | string | undefined>;
+
+/** `caveman hook`, for the events that a user waits for. They never load the engine. */
+export function run(args: string[]): Promise<number> {
+  return runHook(args, async (input, context, { event }) => {
+    if (event === "statusline") {
+      return (await import("../hooks/stats.ts")).statusline(input, context);
+    }
+    // What must be ready before a session's first request, such as a gateway, is started here.
+    const additionalContext = event === "session-start"
+      ? await (await import("../hooks/session_start.ts")).onSessionStart(input, context)
+      : await (await import("../hooks/prompt.ts")).onPrompt(input, context);
+    return additionalContext && { additionalContext };
+  });
+}
+
+/** Gives an agent's event to `handle`. Once the command line is understood, the exit code is 0. */
+export async function runHook(args: string[], handle: Handler): Promise<number> {
   if (args.includes("--help") || args.includes("-h")) return printLine(HELP).then(() => 0);
   const options = parseOptions(args);
   const text = await readHookText(Deno.stdin).catch(ignore) ?? "";
   const { chained } = options;
   const chain = chained ? await import("../hooks/chain.ts") : undefined;
-  const answers = [chain?.runStatusline(chained!, text), answer(options, text)];
+  const answers = [chain?.runStatusline(chained!, text), answer(options, text, handle)];
   for (const pending of answers.map((each) => each?.catch(ignore))) {
     const line = await pending;
     if (line) await printLine(line);
@@ -38,48 +58,32 @@ export async function run(args: string[]): Promise<number> {
   return 0;
 }
 
-async function answer({ event, agent }: Options, text: string): Promise<string | undefined> {
+async function answer(
+  options: Options,
+  text: string,
+  handle: Handler,
+): Promise<string | undefined> {
+  const { event, agent } = options;
   const input = parseHookInput(text);
   const binding = AGENT_EVENTS[agent].find(({ hook }) => hook === event);
   if (!input || (!binding && event !== "statusline")) return undefined;
-  const settings = await loadSettings();
-  const { home, style, recall, mode } = settings;
-  using conversations = new Conversations(join(home, "hooks.db"));
-  const paths = { store: join(home, "store.db"), ledger: join(home, "ledger.db") };
-  const context: HookContext = { conversations, paths, style, recall, mode };
-  const reply = (field: string, value: unknown): string | undefined =>
-    value === undefined
-      ? undefined
-      : JSON.stringify({ hookSpecificOutput: { hookEventName: binding?.event, [field]: value } });
-
-  switch (event) {
-    case "session-start": {
-      // What must be ready before the first request, such as a gateway, is started here.
-      const { onSessionStart } = await import("../hooks/session_start.ts");
-      return reply("additionalContext", await onSessionStart(input, context));
-    }
-    case "prompt": {
-      const { onPrompt } = await import("../hooks/prompt.ts");
-      return reply("additionalContext", await onPrompt(input, context));
-    }
-    case "post-tool":
-      return reply("updatedToolOutput", await shorten(input, settings, conversations));
-    case "statusline":
-      return await (await import("../hooks/stats.ts")).statusline(input, context);
-  }
+  const home = await findHome();
+  using conversations = new Conversations(`${home}/hooks.db`);
+  const context: HookContext = {
+    conversations,
+    paths: { store: `${home}/store.db`, ledger: `${home}/ledger.db` },
+    configuredLevel: async () => (await (await import("./settings.ts")).loadSettings()).style,
+  };
+  const reply = await handle(input, context, options);
+  if (typeof reply !== "object") return reply;
+  return JSON.stringify({ hookSpecificOutput: { hookEventName: binding?.event, ...reply } });
 }
 
-async function shorten(
-  input: HookInput,
-  settings: Settings,
-  conversations: Conversations,
-): Promise<unknown> {
-  const { isRouted } = await import("../hooks/routing.ts");
-  if (settings.mode === "record" || isRouted(Deno.env.toObject())) return undefined;
-  const { openEngine } = await import("./state.ts");
-  const { onPostTool } = await import("../hooks/post_tool.ts");
-  await using state = openEngine(settings, warn, input.cwd);
-  return await onPostTool(input, state.engine, conversations);
+/** A home that is in use is found without the modules that resolve and create one. */
+async function findHome(): Promise<string> {
+  const user = Deno.env.get(Deno.build.os === "windows" ? "USERPROFILE" : "HOME");
+  const home = Deno.env.get("CAVEMAN_HOME") || `${user}/.caveman`;
+  return statOf(`${home}/hooks.db`) ? home : (await import("./home.ts")).openHome();
 }
 
 /** By hand, as the parser of the other commands would take a third of a hook's time to load. */

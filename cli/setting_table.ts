@@ -62,7 +62,6 @@ export const SETTINGS = {
     check: (raw) => levelOf(String(raw)),
     turnOff: (current, wanted) => wanted === "off" ? wanted : current,
   } satisfies Setting<Level>,
-  recall: toggle("memory.recall", "CAVEMAN_RECALL", "add saved notes to a related prompt"),
   budget: {
     key: "store.budget",
     variable: "CAVEMAN_STORE_BUDGET",

@@ -1,4 +1,3 @@
-import type { Mode } from "../gateway/evidence/ledger.ts";
 import type { Conversations } from "./conversations.ts";
 import type { Level } from "./levels.ts";
 
@@ -7,9 +6,6 @@ export interface HookContext {
   conversations: Conversations;
   /** Each file is opened only by a hook that needs it. */
   paths: { store: string; ledger: string };
-  /** The level at which a conversation starts. */
-  style: Level;
-  /** Whether saved notes come back. */
-  recall: boolean;
-  mode: Mode;
+  /** The level at which a conversation starts. It is slow to read, so ask only if need be. */
+  configuredLevel(): Promise<Level>;
 }

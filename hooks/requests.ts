@@ -35,6 +35,7 @@ const NORMAL = "(?:(?:go |switch )?back to )?normal mode|(?:talk|speak|write|rep
 
 /** The request in a prompt. Quoted text, code and a mention within a sentence are none. */
 export function requestIn(prompt: string): Request | undefined {
+  if (!/caveman|normal/i.test(prompt)) return undefined;
   const text = prompt.trim();
   const command = COMMAND.exec(text.slice(0, EDGE_CHARACTERS).toLowerCase());
   if (command) return command[1] === "stop" ? "off" : requestOf(command[1]);

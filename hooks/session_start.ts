@@ -5,15 +5,15 @@ import { styleNote } from "./style.ts";
 /** What the model must be told when a conversation starts, or has lost its history. */
 export async function onSessionStart(
   { session, source }: HookInput,
-  { conversations, style }: HookContext,
+  { conversations, configuredLevel }: HookContext,
 ): Promise<string | undefined> {
   const known = session ? await conversations.style(session) : undefined;
   if (known && source === "resume") return undefined;
+  const level = known?.level ?? await configuredLevel();
   if (session) {
     await conversations.clearRecalled(session);
-    if (!known) await conversations.setLevel(session, style);
+    if (!known) await conversations.setLevel(session, level);
   }
-  const level = known?.level ?? style;
   // A summary may still speak of a style that has been stopped.
   return level !== "off" || known?.wasOn ? styleNote(level) : undefined;
 }

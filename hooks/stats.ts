@@ -15,11 +15,8 @@ interface Figures {
 export async function statusline(input: HookInput, context: HookContext): Promise<string> {
   const { level, gateway, hook } = await figuresOf(input, context);
   const tokens = gateway.savedTokens + hook.tokens;
-  return [
-    `caveman: style ${level}`,
-    context.mode === "record" && "record mode",
-    tokens && `${tokens < 0 ? "added" : "saved"} ~${rounded(Math.abs(tokens))} tokens (estimate)`,
-  ].filter(Boolean).join(" · ");
+  const saving = `${tokens < 0 ? "added" : "saved"} ~${rounded(Math.abs(tokens))} tokens`;
+  return `caveman: style ${level}${tokens ? ` · ${saving} (estimate)` : ""}`;
 }
 
 /** This conversation's figures, for the model to pass on. */
@@ -43,11 +40,11 @@ export async function statsNote(input: HookInput, context: HookContext): Promise
 
 async function figuresOf(
   { session = "" }: HookInput,
-  { conversations, paths, style }: HookContext,
+  { conversations, paths, configuredLevel }: HookContext,
 ): Promise<Figures> {
   await using ledger = new SqliteLedger(paths.ledger);
   return {
-    level: (await conversations.style(session))?.level ?? style,
+    level: (await conversations.style(session))?.level ?? await configuredLevel(),
     gateway: await ledger.totals({ session }),
     hook: await conversations.saving(session),
   };

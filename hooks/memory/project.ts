@@ -1,18 +1,17 @@
-import { dirname, join, resolve } from "node:path";
-
 /** The project that a folder belongs to: its Git repository, for all worktrees, or else itself. */
 export function projectOf(folder: string): string {
   const start = Deno.realPathSync(folder);
-  for (let at = start;; at = dirname(at)) {
-    const git = join(at, ".git");
+  // `node:path` would add a fifth to the prompt hook's time.
+  for (let at = start; /[\\/]/.test(at); at = at.replace(/[\\/][^\\/]*$/, "")) {
+    const git = `${at}/.git`;
     const entry = statOf(git);
     if (entry) {
       const link = entry.isFile ? Deno.readTextFileSync(git) : "";
       const main = /^gitdir: (.+)[\\/]\.git[\\/]worktrees[\\/]/.exec(link)?.[1];
-      return main ? resolve(at, main) : at;
+      return main ? Deno.realPathSync(main.startsWith(".") ? `${at}/${main}` : main) : at;
     }
-    if (at === dirname(at)) return start;
   }
+  return start;
 }
 
 /** What is at a path, if anything. */

@@ -40,6 +40,9 @@ export async function recall(
 
 /** The note's words that the prompt has too, or none if they are too few to mean anything. */
 function sharedWords(note: string, asked: Map<string, string>): string[] {
+  // Most notes are ruled out without being split into words. A stem's `y` may be spelled `ie`.
+  const lower = note.toLowerCase();
+  if (!asked.keys().some((stem) => lower.includes(stem.replace(/y$/, "")))) return [];
   const terms = [...termsOf(note)];
   const shared = terms.filter(([stem]) => asked.has(stem)).map(([, word]) => word);
   return shared.length > 1 || Math.min(asked.size, terms.length) <= FEW_TERMS ? shared : [];

@@ -14,8 +14,9 @@ const COMMON = new Set(
    всегда для или как никогда при что это`.split(/\s+/),
 );
 
-/** Two characters stand for a word where a script has no spaces. Hiragana is mostly grammar. */
-const WORD = /[\u30a0-\u9fff]+|[[\p{L}\p{M}\p{N}]--[\u3040-\u9fff]]+/gv;
+/** Ranges, as `\p{L}` takes milliseconds to compile. Hiragana is left out: it is mostly grammar. */
+const WORD = /[\u30a0-\u9fff]+|[a-zA-Z\d\u00c0-\u1fff\uac00-\ud7af]+/g;
+/** Two characters stand for a word in a script that has no spaces. */
 const UNSPACED = /^[\u30a0-\u9fff]/;
 /** Shorter words are grammar, unless they are written like `CI` or `S3`. */
 const MIN_LETTERS = 3;

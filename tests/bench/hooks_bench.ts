@@ -15,6 +15,7 @@ const NOTES = 50, SESSIONS = 100, REQUESTS = 20_000;
 export async function* hooks(only: string[]): AsyncIterable<Row> {
   using cli = new Cli();
   await fill(cli);
+  await cli.run(["hook", "session-start"], { stdin: '{"session_id":"s1"}' });
   const empty = { command: Deno.execPath(), args: ["run", "--no-config", cli.write("e.ts", "")] };
   const cases = [
     ["statusline", "statusline", () => ({ session_id: "s1" }), /saved ~/],
