@@ -16,10 +16,12 @@ import { search } from "./search.ts";
 import { source } from "./source.ts";
 import { stack } from "./stack.ts";
 import { status } from "./status.ts";
+import { table } from "./table.ts";
 import { terminal } from "./terminal.ts";
 import { test } from "./test.ts";
 import { toon } from "./toon.ts";
 import { uniform } from "./uniform.ts";
+import { xml } from "./xml.ts";
 import { yaml } from "./yaml.ts";
 
 /** Every compressor, in the order of detection: the stricter a shape, the earlier it stands. */
@@ -30,6 +32,7 @@ export const COMPRESSORS: readonly Compressor[] = [
   schemas,
   json,
   html,
+  xml,
   diff,
   commits,
   status,
@@ -38,6 +41,7 @@ export const COMPRESSORS: readonly Compressor[] = [
   prose,
   listing,
   search,
+  table,
   test,
   build,
   diagnostics,

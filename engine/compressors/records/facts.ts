@@ -8,6 +8,8 @@ export const MIN_ENTRIES_FOR_FACTS = 12;
 /** Facts about this many columns say what a gap holds. More would rebuild the table. */
 const MAX_FACTS = 3;
 const MAX_CATEGORIES = 4;
+/** An overview is written once for a whole table, so it can afford more of both. */
+const OVERVIEW = { facts: 6, categories: 8 };
 const MAX_VALUE_CHARS = 24;
 
 /** What left-out entries hold: `38 rows, state (30 × read, 8 × sent), bytes 12-2390`. */
@@ -29,18 +31,27 @@ function wordOf(trouble: string): string {
 
 /** Counts of categories and ranges of numbers, for the first columns with a name that vary. */
 export function columnFacts(entries: readonly Entry[]): string[] {
+  return factsAbout(entries, MAX_FACTS, MAX_CATEGORIES);
+}
+
+/** The same facts about a whole run, for a view whose gaps only count. */
+export function overview(entries: readonly Entry[]): string[] {
+  return factsAbout(entries, OVERVIEW.facts, OVERVIEW.categories);
+}
+
+function factsAbout(entries: readonly Entry[], most: number, categories: number): string[] {
   const facts: string[] = [];
   if (entries.length < MIN_ENTRIES_FOR_FACTS) return facts;
   for (const column of columnsOf(entries)) {
-    const fact = /^#/.test(column.name) ? undefined : factAbout(column);
-    if (fact && facts.push(fact) === MAX_FACTS) break;
+    const fact = /^#/.test(column.name) ? undefined : factAbout(column, categories);
+    if (fact && facts.push(fact) === most) break;
   }
   return facts;
 }
 
-function factAbout(column: Column): string | undefined {
+function factAbout(column: Column, categories: number): string | undefined {
   const { name, values } = column;
-  const counts = tally(values, MAX_CATEGORIES);
+  const counts = tally(values, categories);
   if (counts.length === 1) return undefined;
   if (counts.length > 0 && counts.every(([value]) => value.length <= MAX_VALUE_CHARS)) {
     return `${name} (${counts.map(([value, count]) => `${count} × ${value || '""'}`).join(", ")})`;

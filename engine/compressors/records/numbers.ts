@@ -1,12 +1,18 @@
 import type { Column } from "./entry.ts";
 
-const QUANTITY = /^[($]?(-?\d{1,20}(?:\.\d{1,20})?(?:e[+-]?\d{1,3})?)([a-zµ%]{0,3})[),;]?$/i;
+const QUANTITY =
+  /^[($€£]?([-+]?(?:\d{1,20}(?:\.\d{1,20})?|\.\d{1,20})(?:e[+-]?\d{1,3})?) ?([a-zµ%€]{0,3})[),;]?$/i;
+/** Digits in groups, or with a decimal comma: `1,234.5`, `1.234,5`, `1 234`, `12,5`. */
+const GROUPED = /^[-+$€£]{0,2}\d{1,20}(?:[,.' \u00a0\u202f]\d{1,20}){1,6}(?: ?[%€])?$/;
+/** A comma that cannot be between thousands, and so shows that a column has decimal commas. */
+const DECIMAL_COMMA = /,(?:\d\d?|\d{4,})(?: ?[%€])?$|^-?0,|\.\d{3},/;
 /** Units in seconds or bytes, so that `2s` outranks `900ms`. */
 const SCALES: ReadonlyMap<string, number> = new Map([
   ...Object.entries({ "": 1, "%": 1, ns: 1e-9, us: 1e-6, µs: 1e-6, ms: 1e-3, s: 1, min: 60 }),
   ...Object.entries({ b: 1, kb: 1e3, mb: 1e6, gb: 1e9, k: 1e3, g: 1e9 }),
   ...Object.entries({ kib: 2 ** 10, mib: 2 ** 20, gib: 2 ** 30 }),
   ...Object.entries({ ki: 2 ** 10, mi: 2 ** 20, gi: 2 ** 30 }),
+  ...Object.entries({ M: 1e6, t: 1e12, tb: 1e12, ti: 2 ** 40, m: 60, h: 3600, d: 86400, "€": 1 }),
 ]);
 /** A column counts as numeric despite some nulls and dashes. */
 const MIN_NUMERIC_SHARE = 0.5;
@@ -18,15 +24,31 @@ export function measuresIn({ name, values }: Column): Float64Array | undefined {
   if (LABEL.test(name)) return undefined;
   const numbers = new Float64Array(values.length);
   let others = 0;
+  let decimalComma: boolean | undefined;
   for (let index = 0; index < values.length; index++) {
-    const match = QUANTITY.exec(values[index]);
-    const number = match ? Number(match[1]) * (SCALES.get(match[2].toLowerCase()) ?? NaN) : NaN;
+    let value = values[index];
+    if (GROUPED.test(value)) {
+      decimalComma ??= values.some((each) => GROUPED.test(each) && DECIMAL_COMMA.test(each));
+      value = ungrouped(value, decimalComma);
+    }
+    const number = quantityOf(value);
     numbers[index] = number;
     if (Number.isNaN(number) && ++others > values.length * (1 - MIN_NUMERIC_SHARE)) {
       return undefined;
     }
   }
   return numbers;
+}
+
+function quantityOf(value: string): number {
+  const match = QUANTITY.exec(value);
+  if (!match) return NaN;
+  return Number(match[1]) * (SCALES.get(match[2]) ?? SCALES.get(match[2].toLowerCase()) ?? NaN);
+}
+
+function ungrouped(value: string, decimalComma: boolean): string {
+  const marks = decimalComma ? /[$€£.'\s]/g : /[$€£,'\s]/g;
+  return value.replace(marks, "").replace(",", ".");
 }
 
 /** The positions of the least and the greatest number, the first of each. */

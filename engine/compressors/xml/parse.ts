@@ -1,0 +1,76 @@
+/** An element, or a comment or declaration, as offsets in its document. */
+export interface XmlNode {
+  /** The tag's name. A comment or declaration has none. */
+  name: string;
+  start: number;
+  /** Where the content starts and ends, between the tags. */
+  inner: number;
+  outer: number;
+  end: number;
+  children: XmlNode[];
+  /** Whether it has text of its own, so that white space inside it may matter. */
+  hasText: boolean;
+}
+
+/** Deeper than any real document, and shallow enough to walk by recursion. */
+const MAX_DEPTH = 200;
+const CLOSERS = [["<!--", "-->"], ["<![CDATA[", "]]>"], ["<?", "?>"], ["<!", ">"]];
+
+/** A nameless node for the whole text, unless tags mismatch. A text cut short ends what is open. */
+export function parseXml(text: string): XmlNode | undefined {
+  const tag = /<(\/?)([\p{L}_][^\s/<>]{0,200})(?=[\s/>])(?:[^<>"']|"[^"]*"|'[^']*'){0,2000}>/uy;
+  const ink = /\S/g;
+  const nodeAt = (name: string, start: number, inner: number, end: number): XmlNode => (
+    { name, start, inner, outer: end, end, children: [], hasText: false }
+  );
+  const open = [nodeAt("", 0, 0, text.length)];
+  for (let at = 0; at < text.length;) {
+    const parent = open[open.length - 1];
+    ink.lastIndex = at;
+    if (!ink.test(text)) break;
+    const start = text.indexOf("<", at);
+    if (start !== ink.lastIndex - 1) {
+      // Text that ends the input is where it was cut, and is no reason to leave its parent whole.
+      if (start < 0 && parent.children.length > 0) return ending(parent, ink.lastIndex - 1);
+      parent.hasText = true;
+      if (start < 0) break;
+    }
+    tag.lastIndex = start;
+    const match = tag.exec(text);
+    at = tag.lastIndex;
+    if (!match) {
+      const closer = CLOSERS.find(([opener]) => text.startsWith(opener, start))?.[1];
+      const end = text.indexOf(closer ?? "<", start + 1);
+      if (end < 0) return ending(parent, start);
+      if (!closer) return undefined;
+      at = end + closer.length;
+      if (closer === "]]>") parent.hasText = true;
+      else parent.children.push(nodeAt("", start, at, at));
+    } else if (match[1]) {
+      if (open.pop()!.name !== match[2]) return undefined;
+      [parent.outer, parent.end] = [start, at];
+    } else {
+      const isEmpty = text[at - 2] === "/";
+      const node = nodeAt(match[2], start, at, isEmpty ? at : text.length);
+      parent.children.push(node);
+      if (!isEmpty && open.push(node) > MAX_DEPTH) return undefined;
+    }
+  }
+  return open[0];
+
+  function ending(parent: XmlNode, start: number): XmlNode {
+    parent.children.push(nodeAt("", start, text.length, text.length));
+    return open[0];
+  }
+}
+
+/** An element's attributes, as written, without their quotes. */
+export function attributesOf(text: string, { name, start, inner }: XmlNode): [string, string][] {
+  const attribute = /\s+([^\s=]+)\s*=\s*(?:"([^"]*)"|'([^']*)')/y;
+  const attributes: [string, string][] = [];
+  attribute.lastIndex = start + name.length + 1;
+  for (let match; attribute.lastIndex < inner - 2 && (match = attribute.exec(text));) {
+    attributes.push([match[1], match[2] ?? match[3]]);
+  }
+  return attributes;
+}

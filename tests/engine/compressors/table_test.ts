@@ -1,0 +1,63 @@
+import assert from "node:assert/strict";
+import { Engine } from "../../../mod.ts";
+import { play, shell } from "../../support/samples.ts";
+
+const header = ["id", "name", "state", "total"];
+const rows = Array.from(
+  { length: 300 },
+  (
+    _,
+    i,
+  ) => [
+    `${9007199254740000n + BigInt(i * 7)}`,
+    `order-${i}`,
+    i % 3 ? "sent" : "paid",
+    `${20 + i % 17}.50`,
+  ],
+);
+rows[120][2] = "chargeback";
+rows[200][3] = "98000.00";
+const all = [header, ...rows];
+const joined = (separator, table = all) => table.map((row) => row.join(separator)).join("\n");
+const padded = (separator) => all.map((row) => row.map((cell) => cell.padEnd(17)).join(separator));
+const viewOf = (text) => new Engine().compress(text);
+const keptIn = ({ text }) => text.match(/order-\d+/g);
+
+Deno.test("a table keeps its header, its ends, a rare value and an outlier, exactly", async () => {
+  const view = await viewOf(joined(","));
+  for (const row of [header, rows[0], rows[120], rows[200], rows[299]]) {
+    assert(view.text.includes(row.join()), row.join());
+  }
+  assert(keptIn(view).length < 20);
+});
+
+Deno.test("a table keeps the same rows however it was saved or printed", async () => {
+  const [head, ...body] = padded(" | ");
+  const forms = {
+    semicolons: joined(";"),
+    tabs: joined("\t"),
+    quoted: joined(",", all.map((row) => row.map((cell) => `"${cell}"`))),
+    windows: `\ufeff${joined(",").replaceAll("\n", "\r\n")}\r\n`,
+    titled: `Orders for March\n\n${joined(",")}\n,,,\n`,
+    markdown: [head, "--- | --- | --- | ---", ...body].map((line) => `| ${line} |`).join("\n"),
+    psql: [head, header.map(() => "-".repeat(18)).join("-+"), ...body, "(300 rows)"].join("\n"),
+    aligned: padded("  ").join("\n"),
+  };
+  const expected = keptIn(await viewOf(joined(",")));
+  for (const [form, text] of Object.entries(forms)) {
+    const view = await viewOf(text);
+    assert.deepEqual([view.type, keptIn(view)], ["table", expected], form);
+  }
+});
+
+Deno.test("null, empty and missing cells stay distinct", async () => {
+  const odd = ["1,order-a,NULL,20.50", '2,order-b,"",20.50', "3,order-c,,20.50", "4,order-d"];
+  const { text } = await viewOf(joined(",", all.toSpliced(50, 0, ...odd.map((line) => [line]))));
+  for (const line of odd) assert(text.includes(`\n${line}\n`), line);
+});
+
+Deno.test("for an agent, a table keeps every name", async () => {
+  const [view] = await play(new Engine(), [shell("./orders", joined(","))]);
+  assert(view.includes("ccr_"));
+  assert.equal(new Set(view.match(/order-\d+/g)).size, 300);
+});
