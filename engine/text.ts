@@ -7,9 +7,9 @@ export const encode = (text: string): Uint8Array<ArrayBuffer> => encoder.encode(
 /** UTF-8 as text. A byte-order mark is kept, so that the bytes can be had back. */
 export const decode = (bytes: Uint8Array): string => decoder.decode(bytes);
 
-/** The lines of a text. A final newline adds none. */
+/** The lines of a text. A final line end adds none. With no newline at all, returns end them. */
 export function linesOf(text: string): string[] {
-  const lines = text.split("\n");
+  const lines = text.split(text.includes("\n") || text.includes("\x1b") ? "\n" : "\r");
   if (lines.at(-1) === "") lines.pop();
   return lines;
 }

@@ -1,4 +1,5 @@
 // deno-lint-ignore-file no-control-regex
+import { linesOf } from "../text.ts";
 import type { Input } from "./compressor.ts";
 
 /** A control sequence (CSI), a command to the terminal (OSC), or a short escape. */
@@ -18,8 +19,7 @@ const CHANGED_WORDS = /\x1b\[3([12])m([^\x1b]+)\x1b\[0?m/g;
 /** Reads an original as a terminal would show it, with one entry for each of its lines. */
 export function readInput(original: string): Input {
   const body = original.replace(/^\ufeff/, "");
-  const lines = body.split("\n");
-  if (lines.at(-1) === "") lines.pop();
+  const lines = linesOf(body);
   // Most results are plain, and need no second copy.
   if (!CONTROL.test(body)) {
     return { text: body.endsWith("\n") ? body.slice(0, -1) : body, lines, overwritten: false };

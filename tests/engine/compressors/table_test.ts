@@ -38,6 +38,7 @@ Deno.test("a table keeps the same rows however it was saved or printed", async (
     tabs: joined("\t"),
     quoted: joined(",", all.map((row) => row.map((cell) => `"${cell}"`))),
     windows: `\ufeff${joined(",").replaceAll("\n", "\r\n")}\r\n`,
+    oldMac: joined(",").replaceAll("\n", "\r"),
     titled: `Orders for March\n\n${joined(",")}\n,,,\n`,
     markdown: [head, "--- | --- | --- | ---", ...body].map((line) => `| ${line} |`).join("\n"),
     psql: [head, header.map(() => "-".repeat(18)).join("-+"), ...body, "(300 rows)"].join("\n"),
