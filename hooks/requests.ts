@@ -63,7 +63,8 @@ function says(phrase: string, sentence: string): boolean {
 function edgeSentences(text: string): string[] {
   const sentences = (part: string): string[] => part.split(/(?<=[.!?;])\s+|\s*\n\s*/);
   const [first] = sentences(text.slice(0, EDGE_CHARACTERS));
-  const [opening] = first.split(/,? and |, then |: /i);
+  // Without a verb in front, the name is the subject of whatever follows.
+  const [opening = ""] = /^caveman/i.test(first) ? [] : first.split(/,? and |, then |: /i);
   const isOwn = text.length <= EDGE_CHARACTERS && !/:\s|["`“«>]|(^|\s)['‘]/.test(text);
   return [...isOwn ? sentences(text).slice(-1) : [], first, opening];
 }
