@@ -1,5 +1,13 @@
 import { logKind } from "../log/detect.ts";
-import { isLabel, type Layout, MIN_FIT, MIN_ROWS, namesNumbers, sampleFrom } from "./layout.ts";
+import {
+  fitsUnder,
+  isLabel,
+  type Layout,
+  MIN_FIT,
+  MIN_ROWS,
+  namesNumbers,
+  sampleFrom,
+} from "./layout.ts";
 
 /** The rarer in ordinary text, the earlier: a table with semicolons has commas in its numbers. */
 const SEPARATORS = ["\t", ";", "|", ","];
@@ -25,7 +33,7 @@ export function delimitedAt(lines: readonly string[], start: number): Layout | u
       all.push(row?.cells.map((cell) => cell.trim()) ?? []);
       index = row?.to ?? index;
     }
-    const rows = all.filter(({ length }) => length === first.length);
+    const rows = all.filter(({ length }) => fitsUnder(first.length, length));
     if (rows.length < Math.max(MIN_ROWS, all.length * MIN_FIT)) continue;
     const labels = first.filter((cell) => cell === "" || isLabel(cell) || /^\d{4}$/.test(cell));
     const headed = labels.length === first.length && new Set(first).size > first.length / 2 &&
@@ -43,7 +51,10 @@ export function delimitedAt(lines: readonly string[], start: number): Layout | u
 }
 
 function isHeadless(rows: string[][]): boolean {
-  return rows.length >= HEADLESS.rows && rows[0].length >= HEADLESS.columns &&
+  // Numbered source that is indented with tabs has many cells, but only two are filled.
+  const isFull = (cells: string[]) =>
+    cells.length === rows[0].length && cells.filter(Boolean).length >= HEADLESS.columns;
+  return rows.length >= HEADLESS.rows && rows.filter(isFull).length >= rows.length * MIN_FIT &&
     rows[0].some((_, at) => rows.every((cells) => /^-?[\d.]+$/.test(cells[at])));
 }
 

@@ -18,6 +18,8 @@ export const MAX_LINE_CHARS = 20_000;
 export const MIN_ROWS = 3;
 /** The share of sampled lines that must be rows. The rest are footers and ragged rows. */
 export const MIN_FIT = 0.75;
+/** A short row with fewer cells than this may be a sentence with commas. */
+const MIN_RAGGED_CELLS = 4;
 
 const DRAWING = /^[-=+|: \t\u2500-\u257f]+$/;
 const STROKE = /[-=─━═]{3}|^[|: ]*-[-:]* ?\|[-|: ]*$/;
@@ -32,6 +34,11 @@ export function isRule(line = ""): boolean {
 /** Whether a cell could name a column. */
 export function isLabel(cell: string): boolean {
   return LABEL.test(cell);
+}
+
+/** Whether a row fits a header. Some writers leave off the last cells where those are empty. */
+export function fitsUnder(columns: number, cells: number): boolean {
+  return cells === columns || (cells < columns && cells >= Math.max(MIN_RAGGED_CELLS, columns / 2));
 }
 
 /** The first lines with content from `start` on. */

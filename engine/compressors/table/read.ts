@@ -1,7 +1,7 @@
 import type { Span } from "../gaps.ts";
 import { alignedAt } from "./aligned.ts";
 import { delimitedAt } from "./delimited.ts";
-import { isRule, type Layout, MAX_LINE_CHARS } from "./layout.ts";
+import { fitsUnder, isRule, type Layout, MAX_LINE_CHARS } from "./layout.ts";
 import { ruledAt } from "./ruled.ts";
 
 /** A row, with any empty rows and rules that follow it. */
@@ -37,7 +37,8 @@ export function isTabular(lines: readonly string[]): boolean {
     if (line.trim() === "" || line.length > MAX_LINE_CHARS) continue;
     sampled++;
     const cells = layout.rowAt(lines, index)?.cells.length ?? 0;
-    const fits = cells > 0 && Math.abs(cells - (layout.names.length || cells)) <= 1;
+    const columns = layout.names.length || cells;
+    const fits = cells > 0 && (Math.abs(cells - columns) <= 1 || fitsUnder(columns, cells));
     // A later table has other columns, and a quoted value may go on for lines.
     const akin = layout.padded ? /\S {2,}\S+.* {2}\S| [|│] / : /"/;
     if (fits || isRule(line) || akin.test(line.slice(0, 300))) rows++;

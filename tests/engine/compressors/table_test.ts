@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { readInput } from "../../../engine/compressors/input.ts";
+import { table } from "../../../engine/compressors/table.ts";
 import { Engine } from "../../../mod.ts";
 import { play, shell } from "../../support/samples.ts";
 
@@ -61,4 +63,14 @@ Deno.test("for an agent, a table keeps every name", async () => {
   const [view] = await play(new Engine(), [shell("./orders", joined(","))]);
   assert(view.includes("ccr_"));
   assert.equal(new Set(view.match(/order-\d+/g)).size, 300);
+});
+
+Deno.test("rows that leave off their last cells are still a table", () => {
+  const ragged = [[...header, "shipped", "returned"], ...rows];
+  assert.ok(table.detects(readInput(joined(",", ragged))));
+});
+
+Deno.test("numbered source that is indented with tabs is not a table", () => {
+  const source = rows.map((_, i) => `${70 + i}\t\tflags.Add(option${i})`).join("\n");
+  assert.ok(!table.detects(readInput(source)));
 });
