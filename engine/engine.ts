@@ -142,7 +142,7 @@ export class Engine implements AsyncDisposable {
   async pack(sources: readonly PackSource[], options: PackOptions): Promise<Pack> {
     if (!(options.budget >= 0)) throw new CavemanError("The budget must be a number of tokens.");
     const count = options.count ?? await loadTokenizer();
-    const { index, ...packed } = pack(sources, { ...options, count });
+    const { index, ...packed } = pack(sources, { ...options, count }, handleOf);
     for (const { text } of sources) await this.store.put(encode(text));
     if (index) await this.store.put(encode(index));
     return packed;

@@ -1,4 +1,4 @@
-import { type Handle, handleOf } from "./ccr/handle.ts";
+import type { Handle } from "./ccr/handle.ts";
 import { troubleIn } from "./compressors/signals.ts";
 import { linesOf } from "./text.ts";
 
@@ -56,13 +56,15 @@ interface Passage extends PackPart {
 
 /**
  * Packs the best passages into the budget. If the note of what is left out would crowd them, it
- * names one handle instead, whose text is `index` and must be stored too.
+ * names one handle instead, whose text is `index` and must be stored too. `handleOf` is passed in
+ * because the hash is slow to load, and the prompt hook shows no handles.
  */
 export function pack(
   sources: readonly PackSource[],
   { query = "", budget, count }: PackOptions & Required<Pick<PackOptions, "count">>,
+  handleOf: (text: string) => Handle,
 ): Pack & { index?: string } {
-  const passages = sources.flatMap(passagesOf);
+  const passages = sources.flatMap((source, i) => passagesOf(source, i, handleOf(source.text)));
   const ranked = rank(passages, sources, query);
   // Ranges are joined where they touch, so each passage's own heading is an upper bound.
   let room = budget - count(noteOf(handleOf("")));
@@ -101,9 +103,9 @@ function indexOf(leftOut: Passage[]): string {
   ).join("");
 }
 
-function passagesOf({ name, text }: PackSource, origin: number): Passage[] {
+function passagesOf({ name, text }: PackSource, origin: number, handle: Handle): Passage[] {
   const lines = linesOf(text.replace(/^\ufeff/, "").replaceAll("\r\n", "\n"));
-  const place = { source: name.replace(/\s+/g, " "), handle: handleOf(text), origin };
+  const place = { source: name.replace(/\s+/g, " "), handle, origin };
   const passages: Passage[] = [];
   let from = 0, size = 0;
   for (const [i, line] of lines.entries()) {

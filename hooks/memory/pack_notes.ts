@@ -23,7 +23,8 @@ export function packNotes(notes: readonly Note[], query: string): { text: string
     time: note.filedAt,
     priority: Number(note.type === "TaskContract"),
   }));
-  const { parts } = pack(sources, { query, budget: BUDGET_TOKENS, count: estimateTokens });
+  const options = { query, budget: BUDGET_TOKENS, count: estimateTokens };
+  const { parts } = pack(sources, options, () => "ccr_");
   const chosen = parts.map(({ source }) => Number(source));
   const more = notes.length - chosen.length;
   const lines = [HEADING, ...chosen.map((i) => sources[i].text)];
