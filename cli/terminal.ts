@@ -32,3 +32,11 @@ export function columns(rows: readonly string[][], indent = ""): string {
     .map((row) => indent + row.map((cell, i) => cell.padEnd(width(i))).join("  ").trimEnd())
     .join("\n");
 }
+
+/** A stored line with its control characters made visible, so that it cannot drive the terminal. */
+export function printable(line: string): string {
+  return line.replace(
+    /(?!\t)\p{Cc}/gu,
+    (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, "0")}`,
+  );
+}

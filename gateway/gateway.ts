@@ -1,9 +1,10 @@
 import type { Engine } from "../engine/engine.ts";
 import { messageOf } from "../engine/errors.ts";
 import { decodeBody, readBody } from "./body.ts";
-import { checkAtDoor, checkNotSelf, errorResponse } from "./door.ts";
+import { checkAtDoor, checkNotSelf, errorResponse, identify } from "./door.ts";
 import type { Ledger, Mode, Origin, PassReason, Saving } from "./evidence/ledger.ts";
 import { endToEnd, upstreamHeaders } from "./headers.ts";
+import type { Identity } from "./identity.ts";
 import { Json } from "./json.ts";
 import { metered } from "./meter.ts";
 import type { Protocol, Usage } from "./protocols/protocol.ts";
@@ -27,6 +28,10 @@ export interface GatewayOptions {
   guard?: GuardOptions;
   /** A launch's secret path, such as `/s/ID`. Requests under it are trusted, and others refused. */
   prefix?: string;
+  /** What the standing gateway says when asked whose it is. */
+  identity?: Identity;
+  /** Whether the user has vouched for a presented upstream, which then skips the SSRF guard. */
+  isUsersOwn?: (upstream: URL) => boolean;
   /** What the ledger says about where requests came from. */
   origin?: Origin;
   /** Told once of each problem that the user should fix. */
@@ -36,7 +41,7 @@ export interface GatewayOptions {
 }
 
 /** Headers in which agents name their session. */
-const SESSION_HEADERS = ["x-claude-code-session-id", "session-id"];
+const SESSION_HEADERS = ["x-claude-code-session-id", "session-id", "x-opencode-session-id"];
 /** Only ids reach the ledger, never text that happens to stand in their place. */
 const ID = /^[\w.:@/[\]-]{1,200}$/;
 
@@ -81,7 +86,10 @@ export function createGateway(options: GatewayOptions): (request: Request) => Pr
     protocol?: Protocol,
   ): Promise<Response> {
     checkAtDoor(request, url, prefix);
+    const answer = identify(path, options.identity);
+    if (answer) return answer;
     const route = upstreams.route(path, url.search, request.headers);
+    route.trusted ||= options.isUsersOwn?.(route.url) ?? false;
     checkNotSelf(route.url, url, prefix);
     const sent = await readBody(request);
     const send = await transport.senderFor(request, sent, route);
@@ -107,8 +115,8 @@ export function createGateway(options: GatewayOptions): (request: Request) => Pr
       mode,
       status,
     };
-    const record = (usage?: Usage): void =>
-      void ledger.record({ ...entry!, at: now(), usage }).catch(warn);
+    const record = (usage: Usage | undefined, prefixFaults: number): void =>
+      void ledger.record({ ...entry!, at: now(), usage, prefixFaults }).catch(warn);
     const relayed = protocol ? metered(response, protocol, record) : response.body;
     return new Response(relayed, { status, statusText, headers: endToEnd(response.headers) });
   }

@@ -101,7 +101,9 @@ function savingOf(outcomes: readonly Outcome[], firstLatest: number): Saving {
     if (reason && !view) saving.reasons[reason] = (saving.reasons[reason] ?? 0) + 1;
     if (i < firstLatest) continue;
     if (retrieved) saving.retrievals++;
-    if (view) saving.views.push({ type: view.type, saved: view.saved });
+    if (view) saving.views.push({ type: view.type, saved: view.saved, lossy: view.lossy });
   }
+  saving.onlyRetrieves = saving.retrievals > 0 &&
+    saving.retrievals === outcomes.length - firstLatest;
   return saving;
 }

@@ -17,6 +17,7 @@ import {
   type Pruned,
   type PruneOptions,
   type Store,
+  type StoredView,
   type StoreOptions,
   type StoreUsage,
 } from "./store.ts";
@@ -75,6 +76,13 @@ export class MemoryStore implements Store {
     }
     this.#conversations.set(conversation, { decisions, usedAt: this.#now() });
     return proposals.map(({ key }) => decisions.get(key));
+  }
+
+  /** See {@linkcode Store.views}. */
+  async views({ handle, limit }: { handle?: Handle; limit: number }): Promise<StoredView[]> {
+    return [...this.#conversations.values()].sort((a, b) => a.usedAt - b.usedAt)
+      .flatMap(({ decisions }) => [...decisions.values()].flatMap(({ view }) => view ?? []))
+      .filter((view) => !handle || view.handle === handle).reverse().slice(0, limit);
   }
 
   /** See {@linkcode Store.objects}. */

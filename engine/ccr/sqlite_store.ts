@@ -19,6 +19,7 @@ import {
   type Pruned,
   type PruneOptions,
   type Store,
+  type StoredView,
   type StoreOptions,
   type StoreUsage,
 } from "./store.ts";
@@ -33,6 +34,7 @@ const MIGRATIONS = [`
     handle text, type text, lossy integer, saved integer, text blob, pages text,
     primary key (conversation, key)
   );
+  create index views_by_handle on views (handle) where handle is not null;
   create table objects (
     id text primary key, type text not null, scope text not null, subject text not null,
     handle text not null, currentness text not null, filed_at integer not null
@@ -42,6 +44,8 @@ const MIGRATIONS = [`
 
 /** The items of a parameter that is a JSON array. */
 const LIST = "select value from json_each(?)";
+
+const VIEWS = "select key, handle, type, lossy, saved, text, pages from views";
 
 interface ViewRow {
   key: string;
@@ -125,6 +129,17 @@ export class SqliteStore implements Store {
         });
       })
     );
+  }
+
+  /** See {@linkcode Store.views}. */
+  async views({ handle, limit }: { handle?: Handle; limit: number }): Promise<StoredView[]> {
+    const sql = `${VIEWS} where ${
+      handle ? "handle = ?" : "text is not null"
+    } order by rowid desc limit ?`;
+    const rows = await this.#file.use((db) =>
+      db.all<ViewRow>(sql, ...handle ? [handle] : [], limit)
+    );
+    return rows.map((row) => decisionOf(row).view!);
   }
 
   /** See {@linkcode Store.objects}. */
@@ -239,23 +254,14 @@ function bytesIn(db: Connection): number {
 }
 
 function decisionsIn(db: Connection, conversation: string, keys: readonly string[]): Decision[] {
-  const rows = db.all<ViewRow>(
-    `select key, handle, type, lossy, saved, text, pages from views
-     where conversation = ? and key in (${LIST})`,
-    conversation,
-    JSON.stringify(keys),
+  const where = `conversation = ? and key in (${LIST})`;
+  return db.all<ViewRow>(`${VIEWS} where ${where}`, conversation, JSON.stringify(keys)).map(
+    decisionOf,
   );
-  return rows.map(({ key, text, lossy, pages, ...rest }) =>
-    text
-      ? {
-        key,
-        view: {
-          ...rest,
-          text: decode(zstdDecompressSync(text)),
-          lossy: Boolean(lossy),
-          ...pages && { pages: pages.split(",") },
-        },
-      }
-      : { key }
-  );
+}
+
+function decisionOf({ key, text, lossy, pages, ...rest }: ViewRow): Decision {
+  if (!text) return { key };
+  const view = { ...rest, text: decode(zstdDecompressSync(text)), lossy: Boolean(lossy) };
+  return { key, view: pages ? { ...view, pages: pages.split(",") } : view };
 }

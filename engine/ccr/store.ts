@@ -72,6 +72,8 @@ export interface Store extends AsyncDisposable {
    * winning decision for each. Rejects with `BudgetExceeded` if new originals do not fit.
    */
   decide(conversation: string, proposals: readonly Proposal[]): Promise<Decision[]>;
+  /** The views that conversations have, of one original or of any, the newest first. */
+  views(filter: { handle?: Handle; limit: number }): Promise<StoredView[]>;
   /** The objects that match, the newest first. */
   objects(filter: ObjectFilter): Promise<StoredObject[]>;
   /** Marks an object as archived. */

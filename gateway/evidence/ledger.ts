@@ -1,5 +1,6 @@
 import type { Reason } from "../../engine/draft.ts";
 import type { Endpoint, Usage } from "../protocols/protocol.ts";
+import type { Detail, Tally } from "./tally.ts";
 
 /** `record` relays and measures, and changes no byte. `pixel` may also use images. */
 export type Mode = "compress" | "record" | "pixel";
@@ -17,8 +18,10 @@ export interface Saving {
   toolTokens: number;
   /** New results that are retrievals. */
   retrievals: number;
+  /** Whether every new result is a retrieval. */
+  onlyRetrieves?: boolean;
   /** The new views. */
-  views: { type: string; saved: number }[];
+  views: { type: string; saved: number; lossy: boolean }[];
   reasons: Partial<Record<PassReason, number>>;
 }
 
@@ -27,6 +30,8 @@ export interface Origin {
   launch?: string;
   agent?: string;
   project?: string;
+  /** On a team's gateway, who sent them. */
+  member?: string;
 }
 
 /** One request. It holds no prompt text and no credential. */
@@ -44,14 +49,26 @@ export interface LedgerEntry extends Origin {
   /** Absent when the provider reported none: unknown, not zero. */
   usage?: Usage;
   saving?: Saving;
+  /** The provider's signals that the history had changed. */
+  prefixFaults?: number;
 }
 
 /** Which requests to add up. */
 export interface TotalsFilter {
   launch?: string;
   session?: string;
-  /** Epoch milliseconds. */
-  since?: number;
+}
+
+/** Which days to read. */
+export interface TallyFilter {
+  /** The first, as `2027-01-02`. */
+  since?: string;
+}
+
+/** Requests, added up by day. */
+export interface Tallies {
+  tallies: Tally[];
+  details: Detail[];
 }
 
 /** Inference requests, added up. */
@@ -68,13 +85,15 @@ export interface Totals {
   /** Its basis is `provider-reported`. It leaves out the requests `withoutUsage`. */
   usage: Usage;
   withoutUsage: number;
+  prefixFaults: number;
   reasons: Partial<Record<PassReason, number>>;
-  /** The session of the latest request that named one. */
+  /** The session of the latest request that named one, if a launch was asked for. */
   session?: string;
 }
 
 /** The record of requests. */
 export interface Ledger extends AsyncDisposable {
-  record(entry: LedgerEntry): Promise<void>;
+  record(...entries: LedgerEntry[]): Promise<void>;
   totals(filter?: TotalsFilter): Promise<Totals>;
+  tallies(filter?: TallyFilter): Promise<Tallies>;
 }

@@ -2,6 +2,7 @@
 import { compressors, longLines } from "./compressors_bench.ts";
 import { pixel } from "./pixel_bench.ts";
 import { hooks } from "./hooks_bench.ts";
+import { stats } from "./stats_bench.ts";
 import { type Benchmark, report } from "./measure.ts";
 
 const BENCHMARKS: Record<string, Benchmark> = {
@@ -9,6 +10,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   hooks,
   "long-lines": longLines,
   pixel,
+  stats,
 };
 
 const [wanted, ...only] = Deno.args;

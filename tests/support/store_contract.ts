@@ -48,6 +48,15 @@ export function storeContract(name, open) {
     assert.deepEqual(await store.get(early.view.handle), early.original);
   });
 
+  test("views are listed newest first, or by their original", async () => {
+    await using store = await open({});
+    const [old, late] = [proposal("a", "old"), proposal("c", "late")];
+    late.view.pages = ["AAAA", "BBBB"];
+    await store.decide("c", [old, { key: "b" }, late]);
+    assert.deepEqual(await store.views({ limit: 5 }), [late.view, old.view]);
+    assert.deepEqual(await store.views({ handle: old.view.handle, limit: 5 }), [old.view]);
+  });
+
   test("writers that race agree on one view", async () => {
     await using store = await open({});
     const winners = await Promise.all(
