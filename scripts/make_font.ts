@@ -1,7 +1,7 @@
 /**
  * Writes engine/pixel/font.json from a BDF file of the npm package galmuri 2.40.3:
  *
- *   deno run -R -W scripts/make_font.ts galmuri/dist/GalmuriMono11.bdf
+ *   deno run -R -W scripts/make_font.ts galmuri/dist/GalmuriMono9.bdf
  */
 
 interface Glyph {

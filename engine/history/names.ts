@@ -4,12 +4,13 @@ import { type Call, commandOf, pathOf } from "../results/call.ts";
 /** Enough of a command to recognise it. Calls that agree this far are told apart by their order. */
 const COMMAND_CHARACTERS = 48;
 
-/** What comes before the first command in a script that drives the agent's tools. */
-const SCRIPT_START = /^[^]{0,200}?\btools\.exec_command\(\{\s*"?cmd"?:\s*["'`]/;
+/** The first command in a script that drives the agent's tools. */
+const SCRIPTED = /\btools\.exec_command\(\{\s*"?cmd"?:\s*(["'`])((?:\\.|(?!\1).){1,400})/;
 
 /** What a call is about: a path, or the start of its command or of its first argument. */
 function subjectOf(call: Call): { subject: string; isPath: boolean } {
-  const command = commandOf(call)?.replace(SCRIPT_START, "").replace(/^\s*cd \S+ *(&&|;)/, "");
+  const script = commandOf(call);
+  const command = (SCRIPTED.exec(script ?? "")?.[2] ?? script)?.replace(/^\s*cd \S+ *(&&|;)/, "");
   const texts = Object.values(call.input).filter((value) => typeof value === "string");
   const patched = /^\*\*\* (?:Add|Update) File: (.+)$/m.exec(texts[0] ?? "")?.[1];
   const path = "pattern" in call.input ? undefined : pathOf(call) ?? patched;

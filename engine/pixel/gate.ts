@@ -18,7 +18,7 @@ export interface PixelRoom {
 /** Below this, an image cannot pay for its caption and for the risk of a misreading. */
 const MIN_CHARACTERS = 4000;
 /** More than any request has room for, so that a huge text is not laid out in vain. */
-const MAX_CHARACTERS_PER_PAGE = 16_000;
+const MAX_CHARACTERS_PER_PAGE = 25_000;
 /** Images must be at least a quarter cheaper than the text view. */
 const MAX_PRICE = 0.75;
 const PICTURED_KINDS: readonly Kind[] = ["output", "filtered", "search"];

@@ -217,7 +217,7 @@ Deno.test("in code mode, a file inside the script's JSON is shown as text and th
   });
   const views = await play(new Engine(), [script("cat a.ts"), script("sed -n 1,99p a.ts")]);
   assert.equal(views[0], `{"exit_code":0}\n${code.join("\n")}`);
-  assert.match(views[1], /same as in `cat a\.ts/);
+  assert.match(views[1], /same as in `cat a\.ts`\]/);
 });
 
 Deno.test("without the retrieve tool there are no pointers", async () => {
