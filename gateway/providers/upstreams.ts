@@ -49,6 +49,13 @@ export class Upstreams {
     const url = new URL(
       this.#named.get(name) ?? defaultBase(providerNamed(name)!, rest, this.#launch),
     );
+    // Bedrock lists its models on another host than the one that runs them.
+    if (rest.startsWith("/inference-profiles")) {
+      url.hostname = url.hostname.replace(
+        /^bedrock-runtime(?=[\w.-]*\.amazonaws\.com$)/,
+        "bedrock",
+      );
+    }
     url.pathname = joinPaths(name, url.pathname.replace(/\/+$/, ""), rest);
     url.search = [url.search.slice(1), query.slice(1)].filter(Boolean).join("&");
     return { url, trusted: true };

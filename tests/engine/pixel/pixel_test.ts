@@ -155,7 +155,7 @@ Deno.test("text stays text wherever images are not listed, priced, possible or s
   };
   const screenshots = (
     request,
-  ) => (request.messages[0].content = Array(15).fill({ type: "image" }), request);
+  ) => (request.messages[0].content = Array(16).fill({ type: "image" }), request);
   const failed = (request) => (request.messages[2].content[0].is_error = true, request);
   const code = sourceLines("a", 80).join("\n");
   assert(await images() > 0);
