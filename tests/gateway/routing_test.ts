@@ -140,3 +140,16 @@ Deno.test("the gateway's own errors have the shape of the route's provider", asy
   }
   assert.match(await (await gateway.post("/azure/x")).text(), /--upstream azure=https/);
 });
+
+Deno.test("Bedrock is asked for its models on the host that lists them", async () => {
+  await assertRoutes(
+    { upstreams: { bedrock: "https://bedrock-runtime.eu-west-1.amazonaws.com" } },
+    [
+      [
+        "/inference-profiles",
+        bearer("ABSK1"),
+        "https://bedrock.eu-west-1.amazonaws.com/inference-profiles",
+      ],
+    ],
+  );
+});
