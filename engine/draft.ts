@@ -2,13 +2,11 @@ import { handleOf } from "./ccr/handle.ts";
 import { hasMarker, marked } from "./ccr/marker.ts";
 import type { StoredView } from "./ccr/store.ts";
 import type { Compressor, CompressorOptions } from "./compressors/compressor.ts";
-import { groupUnderPaths } from "./compressors/paths.ts";
-import { mergeEqualHits } from "./compressors/paths/merge.ts";
-import { factorPrefixes, factorRoots } from "./compressors/prefixes.ts";
 import { COMPRESSORS } from "./compressors/registry.ts";
 import { thinNumbers } from "./history/numbering.ts";
 import { type Content, withPointers } from "./history/pointers.ts";
 import type { Seen } from "./history/seen.ts";
+import { layOut } from "./layout.ts";
 import { type PixelRoom, pixelView } from "./pixel/gate.ts";
 import type { Call, Result } from "./results/call.ts";
 import {
@@ -83,14 +81,23 @@ export async function draftResult(
   if (classified.allowance === "leave") return classified.reason;
   const { call } = result, { kind, tail } = classified;
   const shaped = await shape(classified, call, rules, compressors);
-  const lines = parseLines(laidOut(shaped, classified, rules), call);
+  const isShaped = typeof shaped !== "string";
+  const base: Shaped = isShaped
+    ? shaped
+    : { text: classified.body, type: "layout", lossy: false, quotable: shaped === "quotable" };
+  const laidOut = layOut(base.text, {
+    kind,
+    isShaped,
+    isQuotable: Boolean(base.quotable),
+    canRetrieve: rules.canRetrieve,
+  });
+  const lines = parseLines(laidOut.lines, call);
   const content = CONTENT[kind];
   const pointed = seen && rules.canRetrieve ? withPointers(lines, seen, content) : lines;
 
   const head = withoutBoilerplate(classified.head);
   const handle = handleOf(result.text);
   const tokens = estimateTokens(result.text);
-  const { type = "layout", lossy: isElided = false } = typeof shaped === "string" ? {} : shaped;
   const viewOf = (shown: readonly Line[], lossy: boolean): StoredView => {
     const thins = rules.sparseNumbers && call && content !== "output";
     const rows = thins ? thinNumbers(shown, call) : shown.map(({ raw }) => raw);
@@ -98,9 +105,15 @@ export async function draftResult(
       ? marked(head + rows.join("\n") + tail, handle)
       : head + rows.join("\n") + tail;
     const saved = text === result.text ? 0 : tokens - estimateTokens(text);
-    return { text, handle, type: lossy === isElided ? type : "pointers", lossy, saved };
+    return {
+      text,
+      handle,
+      type: shown === lines || base.lossy ? base.type : "pointers",
+      lossy,
+      saved,
+    };
   };
-  const plain = viewOf(lines, isElided);
+  const plain = viewOf(lines, base.lossy || Boolean(laidOut.isRespelled));
   // Pointers must also pay for the marker that they bring.
   const other = pointed.some((line, i) => line !== lines[i]) ? viewOf(pointed, true) : plain;
   const best = other.saved > plain.saved ? other : plain;
@@ -115,7 +128,7 @@ export async function draftResult(
     if (pictured) return pictured;
   }
   if (best.saved >= MIN_SAVED_TOKENS) return best;
-  return typeof shaped !== "string" ? "no-saving" : shaped === "quotable" ? "protected" : shaped;
+  return isShaped ? "no-saving" : shaped === "quotable" ? "protected" : shaped;
 }
 
 /** The view of a text that has no call, so that anything may be elided. */
@@ -156,20 +169,4 @@ async function shape(
     firstLine: head.split("\n").length,
   }, compressors);
   return shaped === "no-saving" ? barred ?? shaped : shaped;
-}
-
-/** The body's lines, with what many of them repeat stated once. A file's own text stays exact. */
-function laidOut(
-  shaped: Shaped | Reason | "quotable",
-  { kind, body }: Changeable,
-  { canRetrieve }: Rules,
-): string[] {
-  const isShaped = typeof shaped !== "string";
-  const lines = (isShaped ? shaped.text : body).split("\n");
-  if (kind === "read" || kind === "file" || (kind === "log" && !isShaped)) return lines;
-  const grouped = isShaped ? lines : groupUnderPaths(lines);
-  if (kind === "search") return mergeEqualHits(grouped);
-  // Putting lines together again is work, so a model that cannot retrieve is spared it.
-  if (!canRetrieve || shaped === "quotable" || (isShaped && shaped.quotable)) return grouped;
-  return factorRoots(factorPrefixes(grouped).join("\n")).split("\n");
 }

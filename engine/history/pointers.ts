@@ -24,9 +24,12 @@ const MEANINGFUL = /[\p{L}\p{N}]{3}/u;
 const MAX_SLIDE = 8;
 /** How failing tests, compilers and crashes start their lines. Source code rarely has these. */
 const FAILURE =
-  /^\W{0,8}(FAIL(ED|URE)?|ERROR|not ok|panic:|fatal:|Traceback|[✗✕✖×●]|\(fail\)|E {3}|[\w.]{0,80}(Error|Exception): )|\b[Ee]rror( \w+\d+|\[\w+\])?: |\sFAILED\b/;
+  /^\W{0,8}(FAIL(ED|URE)?|ERROR|not ok|panic:|fatal:|Traceback|[✗✕✖×●]|\(fail\)|E {3}|[\w.]{0,80}(Error|Exception): )|\b[Ee]rror( \w+\d+|\[\w+\])?: |\b(FAILED|ERROR|FATAL)\b/;
 /** What a failure says about itself follows it: values, a diff, the first frames. */
 const FAILURE_LINES = 12;
+
+/** A longer line that only has a word such as "error" somewhere is prose about one. */
+const PARAGRAPH_CHARACTERS = 240;
 
 /** Replaces each run that the model has seen, earlier or above, with a pointer between anchors. */
 export function withPointers(lines: readonly Line[], seen: Seen, content: Content): Line[] {
@@ -68,7 +71,8 @@ function failuresIn(lines: readonly Line[], content: Content): boolean[] {
     if (content === "read" || (content === "file" && mark)) return false;
     if (FAILURE.test(text)) lastFailure = i;
     if (content === "file") return lastFailure === i;
-    return i - lastFailure <= FAILURE_LINES || troubleIn(text) !== undefined;
+    return i - lastFailure <= FAILURE_LINES ||
+      (text.length < PARAGRAPH_CHARACTERS && troubleIn(text) !== undefined);
   });
 }
 

@@ -11,7 +11,7 @@ export interface PixelFormat {
 }
 
 /** The families whose price for an image is known. */
-export const FORMATS = {
+export const FORMATS: Readonly<Record<FormatName, PixelFormat>> = {
   // The largest page that every Claude takes whole. Above 20 images, one screenshot over 2,000
   // pixels fails the request, so room is left for the user's later ones.
   claude: {
@@ -30,10 +30,10 @@ export const FORMATS = {
   },
   // One price at any size. Its grid is not published, so a page has about Claude's pixels per token.
   gemini: { patch: 28, maxWidth: 784, maxHeight: 1120, maxImages: 200, tokens: () => 1120 },
-} as const satisfies Record<string, PixelFormat>;
+};
 
 /** The name of one of {@linkcode FORMATS}. */
-export type FormatName = keyof typeof FORMATS;
+export type FormatName = "claude" | "gpt" | "gemini";
 
 const MODELS: Record<FormatName, RegExp> = {
   claude: /(^|[./])claude-/,

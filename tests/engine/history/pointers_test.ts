@@ -270,3 +270,25 @@ Deno.test("a fork does not point into its sibling", async () => {
   ]);
   assert.equal((await play(engine, [pause, shell("cat b", text)]))[1], text);
 });
+
+Deno.test("a long JSON string is shown as its lines, so that the model's own text is pointed at", async () => {
+  const body = Array.from(
+    { length: 30 },
+    (_, i) => `- Step ${i}: "move" part ${"xyz"[i % 3]}${i} to the new module`,
+  ).join("\n");
+  const fetched = shell("gh pr view --json body", JSON.stringify({ number: 7, body }));
+  assert((await last([fetched])).includes(`"""\n- Step 0: "move" part x0`));
+  assert.match(
+    await last([shell(`gh pr create --body '\n${body}\n'`, "ok"), fetched]),
+    /same as in input of `gh pr create/,
+  );
+});
+
+Deno.test("a diff names its file once, and keeps every other line", async () => {
+  const [path, hunk] = ["packages/server/src/orders.ts", "@@ -1 +1 @@\n-old\n+new"];
+  const head = `diff --git a/${path} b/${path}\nindex 1a2b3c4..5d6e7f8 100644\n`;
+  assert.equal(
+    await last([shell("git diff", `${head}--- a/${path}\n+++ b/${path}\n${hunk}`)]),
+    head + hunk,
+  );
+});

@@ -1,0 +1,39 @@
+import { withBlocks } from "./compressors/json/blocks.ts";
+import { groupUnderPaths } from "./compressors/paths.ts";
+import { mergeEqualHits } from "./compressors/paths/merge.ts";
+import { factorPrefixes, factorRoots } from "./compressors/prefixes.ts";
+import type { Kind } from "./results/classify.ts";
+
+/** What is known about a body that is to be laid out. */
+export interface LayoutRules {
+  kind: Kind;
+  /** A compressor has already rewritten it. */
+  isShaped: boolean;
+  /** Its shape is one that agents quote. */
+  isQuotable: boolean;
+  canRetrieve: boolean;
+}
+
+/** The two lines with which git repeats the path of a changed file. */
+const REPEATED_PATH = /^(diff --git a\/(\S+) b\/\2\n(?:index .*\n)?)--- a\/\2\n\+\+\+ b\/\2\n/gm;
+
+/**
+ * A body's lines, with what many of them repeat stated once. A file's own text stays exact.
+ * `isRespelled` says that escapes were undone, so that the exact text needs the handle.
+ */
+export function layOut(
+  body: string,
+  { kind, isShaped, isQuotable, canRetrieve }: LayoutRules,
+): { lines: string[]; isRespelled?: boolean } {
+  const lines = (kind === "search" ? body.replace(REPEATED_PATH, "$1") : body).split("\n");
+  if (kind === "read" || kind === "file" || (kind === "log" && !isShaped)) return { lines };
+  const grouped = isShaped ? lines : groupUnderPaths(lines);
+  if (kind === "search") return { lines: mergeEqualHits(grouped) };
+  // Putting lines together again is work, so a model that cannot retrieve is spared it.
+  if (!canRetrieve || isQuotable) return { lines: grouped };
+  const opened = withBlocks(grouped);
+  return {
+    lines: factorRoots(factorPrefixes(opened).join("\n")).split("\n"),
+    isRespelled: opened.length > grouped.length,
+  };
+}
