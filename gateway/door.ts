@@ -1,5 +1,6 @@
 import { messageOf } from "../engine/errors.ts";
 import { isForeign, LOOPBACK_HOST } from "./headers.ts";
+import { type Identity, IDENTITY_PATH } from "./identity.ts";
 import type { Protocol } from "./protocols/protocol.ts";
 import { PROTOCOLS } from "./protocols/registry.ts";
 import { Refusal } from "./providers/refusal.ts";
@@ -35,6 +36,11 @@ export function checkAtDoor(request: Request, url: URL, prefix: string): void {
         "or use a Bedrock API key (AWS_BEARER_TOKEN_BEDROCK).",
     );
   }
+}
+
+/** The answer to a hook that asks whose gateway holds the port. */
+export function identify(path: string, identity?: Identity): Response | undefined {
+  return identity && path === IDENTITY_PATH ? Response.json(identity) : undefined;
 }
 
 /** Throws if an upstream is the standing gateway itself, where a request would circle for ever. */
