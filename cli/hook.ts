@@ -13,6 +13,7 @@ Answer an agent's event. Agents call this, with JSON on stdin.
 Options:
   --agent <name>    ${Object.keys(AGENT_EVENTS).join(", ")} (default: claude)
   --then <command>  with statusline: run your own statusline command first
+  --start-gateway   with session-start or prompt: start a native setup's gateway if need be
   -h, --help        show this help`;
 
 interface Options {
@@ -20,6 +21,7 @@ interface Options {
   agent: HookAgent;
   /** The user's own statusline command. */
   chained?: string;
+  startsGateway?: boolean;
 }
 
 /** What an event does: the fields of its reply, or a line to print, or nothing. */
@@ -35,7 +37,6 @@ export function run(args: string[]): Promise<number> {
     if (event === "statusline") {
       return (await import("../hooks/stats.ts")).statusline(input, context);
     }
-    // What must be ready before a session's first request, such as a gateway, is started here.
     const additionalContext = event === "session-start"
       ? await (await import("../hooks/session_start.ts")).onSessionStart(input, context)
       : await (await import("../hooks/prompt.ts")).onPrompt(input, context);
@@ -53,7 +54,10 @@ export async function runHook(args: string[], handle: Handler): Promise<number> 
   if (args.includes("--help") || args.includes("-h")) return printLine(HELP).then(() => 0);
   const options = parseOptions(args);
   const text = await readHookText(Deno.stdin).catch(ignore) ?? "";
-  const { chained } = options;
+  const { chained, startsGateway, event, agent } = options;
+  const refusal = startsGateway && await import("./hook_gateway.ts")
+    .then(async ({ startGateway }) => startGateway(event, agent, await findHome())).catch(ignore);
+  if (refusal) return printLine(JSON.stringify(refusal)).then(() => 0);
   const chain = chained ? await import("../hooks/chain.ts") : undefined;
   const answers = [chain?.runStatusline(chained!, text), answer(options, text, handle)];
   for (const pending of answers.map((each) => each?.catch(ignore))) {
@@ -105,6 +109,7 @@ function parseOptions([name, ...args]: string[]): Options {
     const value = (): string => attached ?? args.shift() ?? refuse(`${flag} needs a value`);
     if (flag === "--agent") options.agent = value() as HookAgent;
     else if (flag === "--then" && event === "statusline") options.chained = value();
+    else if (flag === "--start-gateway" && event !== "statusline") options.startsGateway = true;
     else refuse(`${flag} is not an option of ${event}`);
   }
   if (!Object.hasOwn(AGENT_EVENTS, options.agent)) refuse(`"${options.agent}" has no hooks`);

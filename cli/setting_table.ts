@@ -17,6 +17,8 @@ export interface Setting<Value = unknown> {
   turnOff?(current: Value, wanted: Value): Value;
 }
 
+/** The highest TCP port. */
+export const MAX_PORT = 65535;
 const MODES: readonly Mode[] = ["compress", "record", "pixel"];
 
 /** Every setting, by its field in `Settings`. */
@@ -85,6 +87,23 @@ export const SETTINGS = {
     expects: "a list of hosts, HOST:PORT pairs, addresses or CIDR ranges",
     check: checkHosts,
   } satisfies Setting<string[]>,
+  port: {
+    key: "gateway.port",
+    variable: "CAVEMAN_PORT",
+    description: "the standing gateway's port",
+    default: 8787,
+    expects: `a number from 1 to ${MAX_PORT}`,
+    check: (raw) =>
+      /^[1-9]\d*$/.test(String(raw).trim()) && Number(raw) <= MAX_PORT ? Number(raw) : undefined,
+  } satisfies Setting<number>,
+  routesOrganisations: {
+    ...toggle(
+      "claude.route_organisations",
+      "CAVEMAN_ROUTE_ORGANISATIONS",
+      "route a Claude Team or Enterprise login, which switches off its server-managed policy",
+    ),
+    default: false,
+  },
 } as const;
 
 /** The setting that a key such as `think.mode` or `upstreams.anthropic` belongs to. */

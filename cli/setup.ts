@@ -5,13 +5,21 @@ import { STALE_AFTER_DAYS, verificationOf } from "../agents/verification.ts";
 import { messageOf } from "../engine/errors.ts";
 import { type Syntax, withArgs } from "./args.ts";
 import { openHome } from "./home.ts";
+import type { NativeOptions } from "./setup_native.ts";
 import { columns, printJson, printLine, warn } from "./terminal.ts";
+import { UsageError } from "./usage_error.ts";
 import { loadUserAgent, userAgentNames } from "./user_agents.ts";
 
 const syntax: Syntax = {
   name: "setup",
-  description: "List each agent: what is installed, what was tested, and how it is wrapped.",
-  options: { "--json": "print the report as JSON" },
+  description: "List each agent and how it is wrapped, or install Caveman into one for good.",
+  options: {
+    "--json": "print the list as JSON",
+    "--agent-native <agent>": "install the hooks, skills and MCP server into claude or codex",
+    "--route": "also send its requests through the standing gateway, for the full saving",
+    "--remove": "take out what was installed",
+    "--dry-run": "show the diff, and write nothing",
+  },
 };
 
 const NOTES = {
@@ -23,7 +31,11 @@ const NOTES = {
 
 /** `caveman setup`. */
 export function run(args: string[]): Promise<number> {
-  return withArgs<{ json?: boolean }>(syntax, args, async ({ json }) => {
+  return withArgs<NativeOptions & { json?: boolean }>(syntax, args, async ({ json, ...native }) => {
+    if (Object.keys(native).length) {
+      if (json) throw new UsageError("--json is only for the list of agents. Drop it.");
+      return (await import("./setup_native.ts")).setUpNatively(native);
+    }
     const agents = await Promise.all((await allProfiles()).map(describe));
     if (json) return printJson({ agents });
     const rows = agents.map(({ name, installed, tested, verification, ...how }) => [

@@ -1,19 +1,20 @@
+import { nativeRoutes } from "../agents/native/record.ts";
+import { homeId } from "../agents/native/standing_gateway.ts";
 import { serveGateway } from "../gateway/serve.ts";
 import { type Syntax, withArgs } from "./args.ts";
+import { MAX_PORT, SETTINGS } from "./setting_table.ts";
 import { loadSettings, warnOfIdlePixels } from "./settings.ts";
 import { openState } from "./state.ts";
 import { printLine, warn } from "./terminal.ts";
 import { UsageError } from "./usage_error.ts";
 
-const DEFAULT_PORT = "8787";
-const MAX_PORT = 65535;
 const STOP_SIGNALS = ["SIGINT", Deno.build.os === "windows" ? "SIGBREAK" : "SIGTERM"] as const;
 
 const syntax: Syntax = {
   name: "start",
   description: "Run a gateway on 127.0.0.1 until it is interrupted, and print its address.",
   options: {
-    "--port <number>": `the port; 0 picks a free one (default: ${DEFAULT_PORT})`,
+    "--port <number>": `the port; 0 picks a free one (default: ${SETTINGS.port.default})`,
     "--mode <mode>": "compress, record to change nothing and only count, or pixel",
     "--upstream <NAME=URL...>":
       "send requests under /NAME, or for that provider, to URL; may be repeated",
@@ -29,7 +30,7 @@ interface Options {
 /** `caveman start`: the standing gateway. */
 export function run(args: string[]): Promise<number> {
   return withArgs<Options>(syntax, args, async (options) => {
-    const port = parsePort(options.port ?? DEFAULT_PORT);
+    const port = options.port === undefined ? undefined : parsePort(options.port);
     const settings = await loadSettings({
       mode: options.mode,
       upstreams: Object.fromEntries((options.upstream ?? []).map(parseUpstream)),
@@ -47,7 +48,13 @@ export function run(args: string[]): Promise<number> {
       pixelModels,
       upstreams,
       guard: { allowlist },
-      port,
+      port: port ?? settings.port,
+      identity: { home: homeId(settings.home), pid: Deno.pid },
+      // Read for each request, as an agent may be set up while the gateway runs.
+      isUsersOwn: ({ origin }) =>
+        nativeRoutes(settings.home).some(({ upstream = "" }) =>
+          URL.parse(upstream)?.origin === origin
+        ),
       warn,
     });
     await printLine(gateway.url);

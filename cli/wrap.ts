@@ -1,6 +1,8 @@
 import { homedir } from "node:os";
 import { launch } from "../agents/launch/launch.ts";
 import { runAgent } from "../agents/launch/run_agent.ts";
+import { Kit } from "../agents/native/kit.ts";
+import { pastStandingGateway } from "../agents/native/record.ts";
 import { isPlain, type Profile } from "../agents/profile.ts";
 import { type Agent, AGENTS } from "../agents/registry.ts";
 import { messageOf } from "../engine/errors.ts";
@@ -68,13 +70,18 @@ export async function wrap(
   const route = build({
     args,
     cwd,
-    env: Deno.env.toObject(),
+    env: pastStandingGateway(Deno.env.toObject(), settings.home, settings.upstreams),
+    routesOrganisations: settings.routesOrganisations,
     userHome: homedir(),
     terminal: Deno.stdout.isTerminal(),
   });
   if ("unrouted" in route) {
-    warn(`${profile.title} runs without Caveman: ${route.unrouted}.`);
-    return runAgent(profile, { args });
+    const hooked = settings.mode !== "record" && route.hooked?.(new Kit(settings.home).refresh());
+    const how = hooked ? "with Caveman's hooks only" : "without Caveman";
+    warn(`${profile.title} runs ${how}: ${route.unrouted}.`);
+    // A native setup's command hook must stand down too.
+    const env = mode === "record" ? { CAVEMAN_MODE: mode } : undefined;
+    return runAgent(profile, { args: hooked || args, env });
   }
 
   const { launch: id, code, warnings } = await launch(profile, route, { ...settings, cwd });

@@ -1,5 +1,6 @@
 import type { Env } from "../launch/environment.ts";
 import type { Mirror } from "../launch/mirror.ts";
+import type { Kit } from "../native/kit.ts";
 import type { Invocation } from "../self.ts";
 
 /** A launch as the user asked for it. */
@@ -11,6 +12,8 @@ export interface Request {
   userHome: string;
   /** Whether the agent can ask the user questions. */
   terminal: boolean;
+  /** Whether the user lets a Claude Team or Enterprise login be routed. */
+  routesOrganisations?: boolean;
 }
 
 /** What the launcher offers a builder once the gateway listens. */
@@ -24,6 +27,8 @@ export interface Offer {
   injected: Required<Wiring>;
   /** Whether the model gets the retrieve tool. With `--off` it does not. */
   retrieves: boolean;
+  /** The skills, and the launcher for hooks. With `--off` there are none. */
+  kit?: Kit;
   /** A private folder that lasts as long as the gateway. */
   folder: string;
   /** Variables that route the agent, and that its own children should inherit. */
@@ -60,5 +65,13 @@ export interface Route {
   wire(offer: Offer): Wiring;
 }
 
-/** Reads the user's set-up, changing nothing. `unrouted` says why the agent must run plainly. */
-export type Builder = (request: Request) => Route | { unrouted: string };
+/** A launch that cannot go through a gateway. */
+export interface Unrouted {
+  /** Why not. */
+  unrouted: string;
+  /** All the arguments, if the agent is to have the command hook instead. */
+  hooked?(kit: Kit): string[];
+}
+
+/** Reads the user's set-up, changing nothing. */
+export type Builder = (request: Request) => Route | Unrouted;

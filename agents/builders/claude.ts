@@ -1,8 +1,11 @@
 import { join } from "node:path";
 import { exemptLoopback, NETWORK_VARIABLES } from "../launch/environment.ts";
 import { merge } from "../launch/inject.ts";
+import { hookGroups, statuslineCommand } from "../native/hook_config.ts";
+import type { Kit } from "../native/kit.ts";
 import { hasFlag } from "../profile.ts";
 import type { Builder } from "./builder.ts";
+import { organisationObstacle } from "./claude_login.ts";
 import { providerOf } from "./claude_provider.ts";
 import { type Layers, readLayers, takeFlag } from "./claude_settings.ts";
 
@@ -21,6 +24,11 @@ export const build: Builder = (request) => {
   const provider = providerOf(env, { ...request, ...layers });
   if ("unrouted" in provider) return provider;
   const { name, variable, upstream } = provider;
+  const organisation = name === "anthropic" && organisationObstacle(request);
+  if (organisation) {
+    const hooked = (kit: Kit) => [...layers.isNative ? [] : plugins(kit), ...request.args];
+    return { unrouted: organisation, hooked };
+  }
   const unrouted = obstacle(request.args, variable, layers);
   if (unrouted) return { unrouted };
 
@@ -29,24 +37,47 @@ export const build: Builder = (request) => {
     env,
     background: hasFlag(request.args, ...BACKGROUND_FLAGS),
     afterwards: { "settings.json": flag },
-    wire({ env: { ANTHROPIC_BASE_URL, ...marks }, url, folder, injected, mcp }) {
+    wire({ env: { ANTHROPIC_BASE_URL, ...marks }, url, folder, injected, mcp, kit }) {
       const address = { [variable]: name === "anthropic" ? ANTHROPIC_BASE_URL : `${url}/${name}` };
       const routing = { env: { ...exemptLoopback(env), ...marks, ...address } };
       return {
         args: [
           ...injected.args,
           `--mcp-config=${join(folder, "mcp.json")}`,
+          ...kit && !layers.isNative ? [`--plugin-dir=${kit.folder}`] : [],
           ...takeFlag(request.args, "--settings").rest,
         ],
         files: {
           // Only the last --settings counts, so ours carries the user's.
-          "settings.json": [flag, injected.files["settings.json"], routing].reduce(merge),
+          "settings.json": [
+            flag,
+            injected.files["settings.json"],
+            routing,
+            kit ? hooks(kit, layers) : {},
+          ].reduce(merge),
           "mcp.json": { mcpServers: { caveman: { ...mcp, alwaysLoad: true } } },
         },
       };
     },
   };
 };
+
+function hooks({ launcher }: Kit, { statusLine, isNative }: Layers): object {
+  const command = statuslineCommand(launcher, statusLine?.command);
+  return {
+    statusLine: { ...statusLine, type: "command", command },
+    ...!isNative && { hooks: hookGroups("claude", launcher, "launch") },
+  };
+}
+
+/** The skills and the hooks as plugins, which need no launch folder and displace no setting. */
+function plugins(kit: Kit): string[] {
+  kit.write({
+    "unrouted/.claude-plugin/plugin.json": { name: "caveman-hooks" },
+    "unrouted/hooks/hooks.json": { hooks: hookGroups("claude", kit.launcher, "hook") },
+  });
+  return [kit.folder, join(kit.folder, "unrouted")].map((folder) => `--plugin-dir=${folder}`);
+}
 
 function obstacle(args: string[], variable: string, layers: Layers): string | undefined {
   if (variable in layers.managed) return `your organisation's settings fix ${variable}`;

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { CavemanError } from "../../engine/errors.ts";
 import type { Env } from "../launch/environment.ts";
+import { callsHooks } from "../native/hook_config.ts";
 import { hasFlag, optionsOf } from "../profile.ts";
 import type { Request } from "./builder.ts";
 
@@ -9,6 +10,10 @@ import type { Request } from "./builder.ts";
 export interface ClaudeSettings {
   env?: Env;
   awsCredentialExport?: string;
+  hooks?: unknown;
+  statusLine?: { command?: string };
+  claudeAiOauth?: { subscriptionType?: string };
+  oauthAccount?: { organizationType?: string };
   projects?: Record<string, { hasTrustDialogAccepted?: boolean }>;
 }
 
@@ -22,6 +27,10 @@ export interface Layers {
   trusted: boolean;
   /** Whether a command in the settings gives Claude Code its AWS credentials. */
   exportsAws: boolean;
+  /** The statusline that would be shown. */
+  statusLine?: { command?: string };
+  /** Whether the settings call Caveman's hooks already. */
+  isNative: boolean;
 }
 
 const MANAGED_FOLDERS: Readonly<Record<string, string>> = {
@@ -42,6 +51,19 @@ export function takeFlag(args: string[], flag: string): { value?: string; rest: 
   return { value, rest };
 }
 
+/** Where Claude Code keeps the user's own level of settings. */
+export function claudePaths(
+  { env, userHome }: Pick<Request, "env" | "userHome">,
+): { folder: string; settings: string; global: string } {
+  const folder = env.CLAUDE_CONFIG_DIR || join(userHome, ".claude");
+  const global = join(env.CLAUDE_CONFIG_DIR || userHome, ".claude.json");
+  return {
+    folder: resolve(folder),
+    settings: resolve(folder, "settings.json"),
+    global: resolve(global),
+  };
+}
+
 /** Reads the settings that Claude Code would load for this launch. */
 export function readLayers({ args, env, cwd, userHome, terminal }: Request): Layers {
   const sources = hasFlag(args, "--restricted")
@@ -49,9 +71,9 @@ export function readLayers({ args, env, cwd, userHome, terminal }: Request): Lay
     : (takeFlag(args, "--setting-sources").value ?? "user,project,local").split(",");
   const from = (source: string, ...path: string[]) =>
     sources.some((name) => name.trim() === source) ? readFile(join(...path)) : undefined;
-  const global = readFile(join(env.CLAUDE_CONFIG_DIR || userHome, ".claude.json"));
-  const userFolder = env.CLAUDE_CONFIG_DIR || join(userHome, ".claude");
-  const user = [global, from("user", userFolder, "settings.json")];
+  const paths = claudePaths({ env, userHome });
+  const global = readFile(paths.global);
+  const user = [global, from("user", paths.settings)];
   const project = [
     from("project", cwd, ".claude", "settings.json"),
     from("local", cwd, ".claude", "settings.local.json"),
@@ -59,12 +81,15 @@ export function readLayers({ args, env, cwd, userHome, terminal }: Request): Lay
   const flag = readFlag(takeFlag(args, "--settings").value, cwd);
   const managed = managedFiles().map(readFile);
   const envOf = (level: typeof user): Env => Object.assign({}, ...level.map((file) => file?.env));
+  const all = [...user, ...project, flag, ...managed];
   return {
     user: envOf(user),
     project: envOf(project),
     flag,
     managed: envOf(managed),
-    exportsAws: [...user, ...project, flag, ...managed].some((file) => file?.awsCredentialExport),
+    exportsAws: all.some((file) => file?.awsCredentialExport),
+    statusLine: all.findLast((file) => file?.statusLine)?.statusLine,
+    isNative: all.some((file) => callsHooks(JSON.stringify(file?.hooks))),
     trusted: !terminal || hasFlag(args, "-p", "--print") || isTrusted(global, cwd),
   };
 }
@@ -94,7 +119,7 @@ function readFlag(value: string | undefined, cwd: string): ClaudeSettings {
 }
 
 /** Claude Code goes on without a file that is missing or broken, and reports the latter itself. */
-function readFile(path: string): ClaudeSettings | undefined {
+export function readFile(path: string): ClaudeSettings | undefined {
   try {
     return parse(readFileSync(path, "utf8"));
   } catch {

@@ -1,15 +1,35 @@
 import { viaUrl } from "../../gateway/providers/via.ts";
-import { type Env, exemptLoopback } from "../launch/environment.ts";
+import { type Env, exemptLoopback, seeThrough } from "../launch/environment.ts";
+import { callsHooks, hookGroups, trustEntry } from "../native/hook_config.ts";
+import { inlineToml } from "../native/inline_toml.ts";
+import type { Kit } from "../native/kit.ts";
 import { hasFlag } from "../profile.ts";
 import { isPresentable } from "./base_urls.ts";
-import type { Builder, Offer } from "./builder.ts";
-import { type CodexConfig, type CodexSetUp, CONFIG_FLAGS, readSetUp } from "./codex_config.ts";
-import { flagValues } from "./reading.ts";
+import type { Builder, Offer, Request } from "./builder.ts";
+import {
+  type CodexConfig,
+  codexHome,
+  type CodexSetUp,
+  CONFIG_FLAGS,
+  readSetUp,
+} from "./codex_config.ts";
+import { flagValues, readText } from "./reading.ts";
 
 /** Codex sends its first request without a server that is slower. Ours takes a fraction of it. */
-const MCP_START_MS = 5000;
+export const MCP_START_MS = 5000;
 /** Codex cuts the middle out of a longer result, by default at about 12,000. */
 const RETRIEVED_TOKENS = 50_000;
+/** What makes the retrieve tool visible, pre-approved and uncut. */
+export const MCP_OPTIONS = {
+  default_tools_approval_mode: "approve",
+  // Otherwise the model would have to search for the tool, and call it from a script.
+  omit_tools_from: ["deferred", "code_mode"],
+  tools: { caveman_retrieve: { output_token_limit: RETRIEVED_TOKENS } },
+};
+/** The file under which Codex lists the hooks that come by `-c`. */
+const FLAG_SOURCE = Deno.build.os === "windows"
+  ? "C:\\<session-flags>\\config.toml"
+  : "/<session-flags>/config.toml";
 /** With these, the model is on this machine already, or another process calls it. */
 const UNROUTABLE_FLAGS = ["--oss", "--cloud", "--remote"];
 
@@ -30,26 +50,44 @@ export const build: Builder = (request) => {
     env: certificates ? { ...env, NODE_EXTRA_CA_CERTS: certificates } : env,
     wire(offer) {
       const ours = Object.entries({
-        ...routing(config, offer),
+        ...routing(config, env, offer),
+        ...offer.kit && hooks(request, offer.kit),
         ...offer.retrieves && retrieveTool(config, env, offer),
       })
-        .flatMap(([key, value]) => ["-c", `${key}=${toml(value)}`]);
+        .flatMap(([key, value]) => ["-c", `${key}=${inlineToml(value)}`]);
       // The later of two values wins.
       const after = flagValues(request.args, ...CONFIG_FLAGS).at(-1)?.end ?? 0;
       return {
         args: request.args.toSpliced(after, 0, ...ours),
-        env: { ...exemptLoopback(env), ...offer.env },
+        env: { ...exemptLoopback(env), ...offer.env, CAVEMAN_WRAPPED: "codex" },
       };
     },
   };
 };
 
-function routing(config: CodexConfig, { url }: Offer): Env {
+/** The key that holds the base URL of the user's provider, and its value. */
+export function baseUrlOf(config: CodexConfig): { place: string[]; url?: string } {
   const id = config.model_provider ?? "";
-  const key = isCustom(config) ? `model_providers.${id}.base_url` : "openai_base_url";
-  const own = isCustom(config) && config.model_providers?.[id].base_url;
+  return isCustom(config)
+    ? { place: ["model_providers", id, "base_url"], url: config.model_providers?.[id].base_url }
+    : { place: ["openai_base_url"], url: config.openai_base_url };
+}
+
+function routing(config: CodexConfig, env: Env, offer: Offer): Env {
+  const { place, url } = baseUrlOf(config);
+  const own = isCustom(config) && url && seeThrough(url, "openai", env);
   // Codex knows Azure by the host in this URL. Without one, the gateway goes by the login.
-  return { [key]: own ? viaUrl(url, own) : `${url}/openai` };
+  return { [place.join(".")]: own ? viaUrl(offer.url, own) : `${offer.url}/openai` };
+}
+
+/** None if a native setup has them, or ours would replace those in the user's own `-c`. */
+function hooks(request: Request, { launcher }: Kit): Record<string, unknown> {
+  const flags = flagValues(request.args, ...CONFIG_FLAGS);
+  if (flags.some(({ value }) => /^\s*hooks\b/.test(value))) return {};
+  if (callsHooks(readText(codexHome(request), "hooks.json"))) return {};
+  const groups = Object.entries(hookGroups("codex", launcher, "launch"));
+  const trust = groups.map(([event, [group]]) => trustEntry(FLAG_SOURCE, event, 0, group));
+  return { hooks: { ...Object.fromEntries(groups), state: Object.fromEntries(trust) } };
 }
 
 function retrieveTool(config: CodexConfig, env: Env, { mcp }: Offer): Record<string, unknown> {
@@ -58,10 +96,7 @@ function retrieveTool(config: CodexConfig, env: Env, { mcp }: Offer): Record<str
       ...mcp,
       // A server inherits only the variables that it names.
       env_vars: Object.keys(env).filter((name) => /^(CAVE|DENO_|XDG_CACHE_HOME$)/.test(name)),
-      default_tools_approval_mode: "approve",
-      // Otherwise the model would have to search for the tool, and call it from a script.
-      omit_tools_from: ["deferred", "code_mode"],
-      tools: { caveman_retrieve: { output_token_limit: RETRIEVED_TOKENS } },
+      ...MCP_OPTIONS,
     },
     mcp_optional_startup_grace_ms: config.mcp_optional_startup_grace_ms ?? MCP_START_MS,
   };
@@ -71,7 +106,8 @@ function isCustom({ model_provider = "openai" }: CodexConfig): boolean {
   return model_provider !== "openai";
 }
 
-function obstacle(args: string[], env: Env, setUp: CodexSetUp): string | undefined {
+/** Why Codex cannot be routed with this set-up. */
+export function obstacle(args: string[], env: Env, setUp: CodexSetUp): string | undefined {
   const { config, managed, dotenv } = setUp;
   const flag = UNROUTABLE_FLAGS.find((each) => hasFlag(args, each));
   if (flag) return `Caveman cannot route ${flag}`;
@@ -102,10 +138,4 @@ function isRoutable(id: string, { model_providers }: CodexConfig): boolean {
   const url = provider.base_url;
   // Other users can read a process's arguments, so no URL with a secret goes there.
   return !url || (isPresentable(url) && !url.includes("?"));
-}
-
-/** An inline TOML value. JSON's strings, numbers and lists of them are TOML already. */
-function toml(value: unknown): string {
-  if (value?.constructor !== Object) return JSON.stringify(value);
-  return `{${Object.entries(value).map(([key, item]) => `${key}=${toml(item)}`).join(",")}}`;
 }

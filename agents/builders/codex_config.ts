@@ -1,5 +1,5 @@
 import { join, resolve } from "node:path";
-import { parse } from "smol-toml";
+import { parse } from "@decimalturn/toml-patch";
 import type { Env } from "../launch/environment.ts";
 import { merge } from "../launch/inject.ts";
 import { hasFlag } from "../profile.ts";
@@ -26,9 +26,15 @@ export interface CodexSetUp {
 
 export const CONFIG_FLAGS = ["-c", "--config"];
 
+/** The folder with the user's config. */
+export function codexHome({ env, cwd, userHome }: Omit<Request, "args" | "terminal">): string {
+  return resolve(cwd, env.CODEX_HOME || join(userHome, ".codex"));
+}
+
 /** Reads what Codex would load. Nothing means that a file is not TOML. */
-export function readSetUp({ args, env, cwd, userHome }: Request): CodexSetUp | undefined {
-  const home = resolve(cwd, env.CODEX_HOME || join(userHome, ".codex"));
+export function readSetUp(request: Request): CodexSetUp | undefined {
+  const { args, env } = request;
+  const home = codexHome(request);
   const system = Deno.build.os === "windows"
     ? join(env.ProgramData ?? "C:\\ProgramData", "OpenAI", "Codex")
     : "/etc/codex";
@@ -36,7 +42,7 @@ export function readSetUp({ args, env, cwd, userHome }: Request): CodexSetUp | u
   const own = hasFlag(args, "--ignore-user-config")
     ? []
     : ["config.toml", ...profile ? [`${profile}.config.toml`] : []];
-  const read = (...path: string[]) => parse(readText(...path), { integersAsBigInt: "asNeeded" });
+  const read = (...path: string[]) => parse(readText(...path));
   try {
     const managed = read(system, "managed_config.toml");
     const layers = [

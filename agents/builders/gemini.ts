@@ -1,6 +1,8 @@
 import { join } from "node:path";
 import { type Env, exemptLoopback, NETWORK_VARIABLES } from "../launch/environment.ts";
 import type { Mirror } from "../launch/mirror.ts";
+import { hookGroups } from "../native/hook_config.ts";
+import { skillFiles } from "../native/kit.ts";
 import { hasFlag } from "../profile.ts";
 import type { Builder, Offer, Request, Wiring } from "./builder.ts";
 import { type GeminiSetUp, readSetUp, realPath } from "./gemini_settings.ts";
@@ -25,7 +27,7 @@ decision = "allow"
 priority = 0
 `;
 
-/** Routes Gemini CLI by variables, and adds the retrieve tool in a mirror of the user's home. */
+/** Routes Gemini CLI by variables, and adds an extension in a mirror of the user's home. */
 export const build: Builder = (request) => {
   const setUp = readSetUp(request);
   const env = { ...setUp.dotenv, ...request.env };
@@ -44,7 +46,7 @@ export const build: Builder = (request) => {
       // With no saved login, Gemini CLI takes this variable itself for a choice of one.
       if (!saved && login === "gemini-api-key") routing.GEMINI_CLI_AUTH_OVERRIDE = login;
       else if (!login) delete routing[BASE_URLS.gemini];
-      const tool = mirror && offer.retrieves ? retrieveTool(request, setUp, offer) : undefined;
+      const tool = mirror && offer.retrieves ? extension(request, setUp, offer) : undefined;
       return {
         args: [...tool?.args ?? [], ...request.args],
         env: { ...exemptLoopback(env), ...routing },
@@ -105,7 +107,7 @@ function mirrorOf({ cwd }: Request, { home }: GeminiSetUp): Mirror | undefined {
   };
 }
 
-function retrieveTool({ args }: Request, { settings }: GeminiSetUp, offer: Offer): Wiring {
+function extension({ args }: Request, { settings }: GeminiSetUp, offer: Offer): Wiring {
   // Any --policy replaces the user's default policies, so they are named again.
   const defaults = settings.policyPaths?.length ? settings.policyPaths : ["~/.gemini/policies"];
   const policies = [
@@ -116,6 +118,10 @@ function retrieveTool({ args }: Request, { settings }: GeminiSetUp, offer: Offer
     args: policies.map((path) => `--policy=${path}`),
     files: {
       "policy.toml": POLICY,
+      ...skillFiles(join(HOME, EXTENSION, "skills")),
+      [join(HOME, EXTENSION, "hooks", "hooks.json")]: {
+        hooks: offer.kit && hookGroups("gemini", offer.kit.launcher, "launch"),
+      },
       [join(HOME, EXTENSION, "gemini-extension.json")]: {
         name: "caveman-launch",
         version: "1.0.0",

@@ -43,7 +43,7 @@ function route(request: Request): Route | { unrouted: string } {
   return {
     upstreams: {},
     env,
-    wire: ({ folder, injected, retrieves }) => ({
+    wire: ({ folder, injected, retrieves, kit }) => ({
       args: request.args,
       env: {
         ...injected.env,
@@ -56,8 +56,10 @@ function route(request: Request): Route | { unrouted: string } {
           // Lists are joined to the user's. An empty one allows everything, and must stay empty.
           plugins: {
             load: { paths: [folder] },
+            entries: { [PLUGIN]: { hooks: { allowConversationAccess: retrieves } } },
             allow: config.plugins?.allow?.length ? [PLUGIN] : undefined,
           },
+          skills: kit && { load: { extraDirs: [kit.skills] } },
           tools: retrieves
             ? { [config.tools?.allow?.length ? "allow" : "alsoAllow"]: [RETRIEVE_TOOL] }
             : undefined,

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { RETRIEVE_TOOL } from "../../engine/ccr/marker.ts";
 import { type Env, exemptLoopback } from "../launch/environment.ts";
-import { optionsOf } from "../profile.ts";
+import { hasFlag, optionsOf } from "../profile.ts";
 import type { Builder, Request } from "./builder.ts";
 import { takeFlag } from "./claude_settings.ts";
 import { expandHome, networkObstacle } from "./plugin.ts";
@@ -15,8 +15,12 @@ export const build: Builder = (request) => {
   return {
     upstreams: {},
     env,
-    wire: ({ injected, retrieves }) => ({
-      args: [...injected.args, ...retrieves ? withRetrieveTool(request.args) : request.args],
+    wire: ({ injected, retrieves, kit }) => ({
+      args: [
+        ...injected.args,
+        ...kit && !hasFlag(request.args, "--no-skills", "-ns") ? ["--skill", kit.skills] : [],
+        ...retrieves ? withRetrieveTool(request.args) : request.args,
+      ],
       env: { ...injected.env, ...exemptLoopback(env) },
     }),
   };

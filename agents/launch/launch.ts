@@ -1,5 +1,6 @@
 import type { Mode } from "../../gateway/evidence/ledger.ts";
 import type { Route } from "../builders/builder.ts";
+import { Kit } from "../native/kit.ts";
 import { pluginFiles } from "../plugins/assets.ts";
 import type { Profile } from "../profile.ts";
 import { selfInvocation } from "../self.ts";
@@ -38,14 +39,16 @@ export async function launch(
   const marks = markLaunch(url, upstreams, route.env);
   const retrieves = mode !== "record";
   const asset = "asset" in profile.injection ? profile.injection.asset : profile.plugin?.asset;
-  const retrieval = { ...selfInvocation("tools", "retrieve"), env: { CAVEMAN_HOME: home } };
-  if (asset) folder.write(pluginFiles(asset, url, retrieves ? retrieval : undefined));
+  const kit = retrieves ? new Kit(home).refresh() : undefined;
+  const caveman = kit && { ...selfInvocation(), skills: kit.skills, env: { CAVEMAN_HOME: home } };
+  if (asset) folder.write(pluginFiles(asset, url, caveman));
   // In record mode the server only holds the lease, so that the model's tools stay as they are.
   const tools = retrieves ? "--retrieve-only" : "--no-tools";
   const { args, env, files } = route.wire({
     folder: folder.path,
     url,
     retrieves,
+    kit,
     env: { ...injection.variables, ...marks },
     injected: { ...injection.wiring, env: { ...injection.wiring.env, ...marks } },
     mcp: { ...selfInvocation("mcp", tools, "--lease", folder.lease), env: { CAVEMAN_HOME: home } },

@@ -8,13 +8,13 @@ import shared from "./shared.js" with { type: "text" };
 
 const PLUGINS = { "openclaw.js": openclaw, "opencode.js": opencode, "pi.js": pi };
 
-/** A plugin and the files that it imports. Without `retrieval` it offers no tool. */
+/** A plugin and the files that it imports. Without a way to run `caveman` it only routes. */
 export function pluginFiles(
   asset: keyof typeof PLUGINS,
   gateway: string,
-  retrieval?: Invocation & { env: Env },
+  caveman?: Invocation & { env: Env; skills: string },
 ): Record<string, unknown> {
-  const launch = { gateway, retrieve: retrieval && { ...retrieval, tool: RETRIEVE_DEFINITION } };
+  const launch = { gateway, caveman, tool: caveman && RETRIEVE_DEFINITION };
   return {
     [asset]: PLUGINS[asset],
     "shared.js": shared,

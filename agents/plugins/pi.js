@@ -1,4 +1,4 @@
-import { piTool, routeFetch, routeWebSockets, tool } from "./shared.js";
+import { piTool, promptHooks, routeFetch, routeWebSockets, tool } from "./shared.js";
 
 routeFetch(globalThis);
 routeWebSockets();
@@ -6,7 +6,17 @@ if (tool) declineThreads();
 
 /** Pi calls this with its extension API. */
 export default function caveman(pi) {
-  if (tool) pi.registerTool(piTool());
+  if (!tool) return;
+  pi.registerTool(piTool());
+  const hooks = promptHooks();
+  pi.on(
+    "session_compact",
+    (_, { sessionManager }) => hooks.compacted(sessionManager.getSessionId()),
+  );
+  pi.on("before_agent_start", async ({ prompt }, { sessionManager, cwd }) => {
+    const content = await hooks.forPrompt(sessionManager.getSessionId(), cwd, prompt);
+    if (content) return { message: { customType: "caveman", content, display: false } };
+  });
 }
 
 /**

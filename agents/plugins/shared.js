@@ -4,8 +4,12 @@ import process from "node:process";
 import launch from "./launch.js";
 
 /** The retrieve tool's name, description and parameters. There is none with `--off`. */
-export const tool = launch.retrieve?.tool;
+export const tool = launch.tool;
+/** The folder with the skills. */
+export const skills = launch.caveman?.skills;
 
+/** Longer than a hook waits for a locked store. Past it, the prompt goes on as it is. */
+const HOOK_MS = 15_000;
 const MODEL_PATH =
   /(\/chat\/completions|\/responses(\/compact)?|:(streamG|g)enerateContent|:(streamR|r)awPredict|\/converse(-stream)?)$/;
 /** Options with which a caller makes its own connection, perhaps with a client certificate. */
@@ -13,18 +17,49 @@ const CONNECTION_OPTIONS = ["dispatcher", "proxy", "tls", "unix"];
 
 /** Answers a call of the retrieve tool. A failure's message is meant for the model. */
 export function retrieve({ handle, query, lines, page }, signal) {
-  const { command, args, env } = launch.retrieve;
   // Models fill the options that they do not need with "" and 0.
   const options = Object.entries({ query, lines, page: page || 1 })
     .filter(([, value]) => value).map(([name, value]) => `--${name}=${value}`);
+  return caveman(["tools", "retrieve", ...options, "--", `${handle}`], signal);
+}
+
+/** What a hook adds to the conversation, or "". It never fails. */
+export function hook(event, input) {
+  return caveman(["hook", event], AbortSignal.timeout(HOOK_MS), JSON.stringify(input))
+    .then((reply) => JSON.parse(reply).hookSpecificOutput.additionalContext).catch(() => "");
+}
+
+/**
+ * Calls the hooks for an agent that has no event for a session's start. `forPrompt` resolves to
+ * what they add to a prompt, mostly "".
+ */
+export function promptHooks() {
+  /** Why each session starts over at its next prompt, or "" if it does not. */
+  const sources = new Map();
+  return {
+    compacted: (session) => void sources.set(session, "compact"),
+    async forPrompt(session, cwd, prompt) {
+      // The hook tells a session that it has never seen from one that is resumed.
+      const source = sources.get(session) ?? "resume";
+      sources.set(session, "");
+      const input = { session_id: session, cwd, source, prompt };
+      const start = source && await hook("session-start", input);
+      return [start, await hook("prompt", input)].filter(Boolean).join("\n\n");
+    },
+  };
+}
+
+function caveman(words, signal, input = "") {
+  const { command, args, env } = launch.caveman;
   return new Promise((resolve, reject) => {
-    execFile(
+    const { stdin } = execFile(
       command,
-      [...args, ...options, "--", `${handle}`],
+      [...args, ...words],
       { env: { ...process.env, ...env }, signal, windowsHide: true },
       (error, stdout, stderr) =>
         error ? reject(new Error(stderr || error.message)) : resolve(stdout),
     );
+    stdin.on("error", () => {}).end(input);
   });
 }
 

@@ -14,7 +14,7 @@ function deskWith(script: string) {
 }
 
 Deno.test("arguments, input and the exit code pass through, and silence is reported", async () => {
-  using desk = deskWith(`shift 2; printf '%s\\n' "$@"; cat; exit 7`);
+  using desk = deskWith(`shift 3; printf '%s\\n' "$@"; cat; exit 7`);
   const args = ["--off", "two words", "", "$HOME", "--", "--settings", "--help"];
   const { code, stdout, stderr } = await desk.run(["claude", ...args], { stdin: "typed" });
   assert.deepEqual([code, stdout], [7, [...args, "typed"].join("\n")]);
