@@ -18,6 +18,7 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
   "stats": [() => import("./stats.ts"), "Show spend and savings, by day, agent and more"],
   "score": [() => import("./score.ts"), "Show how efficiently tokens are spent"],
   "show": [() => import("./show.ts"), "Show a view beside its original"],
+  "dashboard": [() => import("./dashboard.ts"), "Chart spend and savings on a local page"],
   "config": [() => import("./config.ts"), "List, read and change settings"],
   "prune": [() => import("./prune.ts"), "Remove originals that have not been used lately"],
   "mcp": [() => import("./mcp.ts"), "Serve the MCP tools on stdin and stdout"],
