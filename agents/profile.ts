@@ -14,6 +14,32 @@ export function hasFlag(args: string[], ...flags: string[]): boolean {
   return optionsOf(args).some((arg) => flags.includes(arg.split("=", 1)[0]));
 }
 
+/** Takes a flag out of the arguments. Its last value is the one that counts. */
+export function takeFlag(args: string[], flag: string): { value?: string; rest: string[] } {
+  const end = optionsOf(args).length;
+  const rest: string[] = [];
+  let value: string | undefined;
+  for (let i = 0; i < args.length; i++) {
+    if (i < end && args[i].startsWith(`${flag}=`)) value = args[i].slice(flag.length + 1);
+    else if (i + 1 < end && args[i] === flag) value = args[++i];
+    else rest.push(args[i]);
+  }
+  return { value, rest };
+}
+
+/** Where Claude Code keeps the user's own level of settings. */
+export function claudePaths(
+  { env, userHome }: Pick<Request, "env" | "userHome">,
+): { folder: string; settings: string; global: string } {
+  const folder = env.CLAUDE_CONFIG_DIR || join(userHome, ".claude");
+  const global = join(env.CLAUDE_CONFIG_DIR || userHome, ".claude.json");
+  return {
+    folder: resolve(folder),
+    settings: resolve(folder, "settings.json"),
+    global: resolve(global),
+  };
+}
+
 /** Whether the agent calls no model with these arguments. */
 export function isPlain({ plain }: Profile, args: string[]): boolean {
   return !!plain && (plain.commands.includes(args[0]) || hasFlag(args, ...plain.flags));

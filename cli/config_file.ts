@@ -33,15 +33,10 @@ export async function readConfig(path: string): Promise<Entries | undefined> {
 
 /** Replaces a settings file in one step. If it is a symbolic link, the link stays. */
 export async function writeConfig(path: string, entries: Entries): Promise<void> {
-  const target = await Deno.realPath(path).catch(() => path);
-  const draft = `${target}.${Deno.pid}.tmp`;
+  const { replaceFile } = await import("../agents/native/replace_file.ts");
   try {
-    const text = `${JSON.stringify(nest(entries), null, 2)}\n`;
-    const { writeFile } = await import("node:fs/promises");
-    await writeFile(draft, text, { mode: 0o600, flush: true });
-    await Deno.rename(draft, target);
+    replaceFile(path, `${JSON.stringify(nest(entries), null, 2)}\n`);
   } catch (error) {
-    await Deno.remove(draft).catch(() => {});
     throw new CavemanError(
       `Cannot write ${path} (${messageOf(error)}). Check its folder's permissions and free space.`,
     );

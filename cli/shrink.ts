@@ -1,3 +1,4 @@
+import { passSignals } from "../agents/launch/signals.ts";
 import { Buffer } from "node:buffer";
 import { fstatSync } from "node:fs";
 import { startProgram } from "../agents/launch/program.ts";
@@ -47,8 +48,9 @@ export async function run(words: string[]): Promise<number> {
       await commandView(state.engine, { call, text: decode(bytes) });
     return view ? encode(view.text.endsWith("\n") ? view.text : `${view.text}\n`) : bytes;
   };
-  using listeners = new DisposableStack();
-  const stopped = passSignals(child, listeners);
+  // After a signal, the command's own children may hold its pipes open.
+  const { promise: stopped, resolve } = Promise.withResolvers<void>();
+  using _signals = passSignals(child, () => child.status.then(() => setTimeout(resolve, DRAIN_MS)));
   const limit = settings.mode === "record" ? 0 : MAX_HELD_BYTES;
   await Promise.all([
     relay(child.stdout, Deno.stdout, { limit, shorten, stopped }),
@@ -67,26 +69,6 @@ function start([program, ...args]: string[]): Deno.ChildProcess | undefined {
       args: ["-c", 'exec "$@" 2>&1', "caveman", program, ...args],
     })
     : startProgram(program, { ...io, args });
-}
-
-/** Resolves once a signal has ended the command, whose own children may hold its pipes open. */
-function passSignals(child: Deno.ChildProcess, listeners: DisposableStack): Promise<void> {
-  const { promise, resolve } = Promise.withResolvers<void>();
-  for (const signal of WINDOWS ? ["SIGINT"] as const : ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
-    const listener = (): void => {
-      child.status.then(() => setTimeout(resolve, DRAIN_MS));
-      // A terminal has sent Ctrl-C to the command already.
-      if (signal === "SIGINT" && Deno.stdin.isTerminal()) return;
-      try {
-        child.kill(signal);
-      } catch {
-        // It has just ended.
-      }
-    };
-    Deno.addSignalListener(signal, listener);
-    listeners.defer(() => Deno.removeSignalListener(signal, listener));
-  }
-  return promise;
 }
 
 async function relay(

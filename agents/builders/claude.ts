@@ -3,11 +3,11 @@ import { exemptLoopback, NETWORK_VARIABLES } from "../launch/environment.ts";
 import { merge } from "../launch/inject.ts";
 import { hookGroups, statuslineCommand } from "../native/hook_config.ts";
 import type { Kit } from "../native/kit.ts";
-import { hasFlag } from "../profile.ts";
+import { hasFlag, takeFlag } from "../profile.ts";
 import type { Builder } from "./builder.ts";
 import { organisationObstacle } from "./claude_login.ts";
 import { providerOf } from "./claude_provider.ts";
-import { type Layers, readLayers, takeFlag } from "./claude_settings.ts";
+import { type Layers, readLayers } from "./claude_settings.ts";
 
 const BACKGROUND_FLAGS = ["--bg", "--background"];
 /** Besides the network's variables, these decide where requests go and who signs them. */

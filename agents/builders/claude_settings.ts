@@ -3,7 +3,7 @@ import { dirname, join, resolve } from "node:path";
 import { CavemanError } from "../../engine/errors.ts";
 import type { Env } from "../launch/environment.ts";
 import { callsHooks } from "../native/hook_config.ts";
-import { hasFlag, optionsOf } from "../profile.ts";
+import { hasFlag, takeFlag } from "../profile.ts";
 import type { Request } from "./builder.ts";
 
 /** The parts of Claude Code's settings that a launch reads. Other keys are carried along. */
@@ -37,32 +37,6 @@ const MANAGED_FOLDERS: Readonly<Record<string, string>> = {
   darwin: "/Library/Application Support/ClaudeCode",
   windows: "C:\\Program Files\\ClaudeCode",
 };
-
-/** Takes a flag out of the arguments. Its last value is the one that counts. */
-export function takeFlag(args: string[], flag: string): { value?: string; rest: string[] } {
-  const end = optionsOf(args).length;
-  const rest: string[] = [];
-  let value: string | undefined;
-  for (let i = 0; i < args.length; i++) {
-    if (i < end && args[i].startsWith(`${flag}=`)) value = args[i].slice(flag.length + 1);
-    else if (i + 1 < end && args[i] === flag) value = args[++i];
-    else rest.push(args[i]);
-  }
-  return { value, rest };
-}
-
-/** Where Claude Code keeps the user's own level of settings. */
-export function claudePaths(
-  { env, userHome }: Pick<Request, "env" | "userHome">,
-): { folder: string; settings: string; global: string } {
-  const folder = env.CLAUDE_CONFIG_DIR || join(userHome, ".claude");
-  const global = join(env.CLAUDE_CONFIG_DIR || userHome, ".claude.json");
-  return {
-    folder: resolve(folder),
-    settings: resolve(folder, "settings.json"),
-    global: resolve(global),
-  };
-}
 
 /** Reads the settings that Claude Code would load for this launch. */
 export function readLayers({ args, env, cwd, userHome, terminal }: Request): Layers {

@@ -4,9 +4,8 @@ import { parseEnv } from "node:util";
 import JSON5 from "json5";
 import type { Env } from "../launch/environment.ts";
 import { merge } from "../launch/inject.ts";
-import { hasFlag } from "../profile.ts";
+import { hasFlag, takeFlag } from "../profile.ts";
 import type { Request } from "./builder.ts";
-import { takeFlag } from "./claude_settings.ts";
 import { expandHome } from "./plugin.ts";
 
 /** The overlay's file name, as in the profile. */

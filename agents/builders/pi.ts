@@ -2,9 +2,8 @@ import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { RETRIEVE_TOOL } from "../../engine/ccr/marker.ts";
 import { type Env, exemptLoopback } from "../launch/environment.ts";
-import { hasFlag, optionsOf } from "../profile.ts";
+import { hasFlag, optionsOf, takeFlag } from "../profile.ts";
 import type { Builder, Request } from "./builder.ts";
-import { takeFlag } from "./claude_settings.ts";
 import { expandHome, networkObstacle } from "./plugin.ts";
 
 /** Loads an extension into Pi. The extension presents each request's own upstream. */

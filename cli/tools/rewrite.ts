@@ -1,4 +1,4 @@
-import { chmod, rename, rm, writeFile } from "node:fs/promises";
+import { replaceFile } from "../../agents/native/replace_file.ts";
 import { lostIn } from "../../agents/skills/survival.ts";
 import { CavemanError, messageOf } from "../../engine/errors.ts";
 import { countTokens } from "../../engine/tokens.ts";
@@ -39,7 +39,7 @@ export function run(args: string[]): Promise<number> {
     if (await state.engine.retrieve(handle) !== await readText(target)) {
       throw new CavemanError(`${file} changed during the check, and is untouched. Read it again.`);
     }
-    await replace(target, draft);
+    replace(target, draft);
     await printLine(`Took ${file} ${sizes}. The original: caveman tools retrieve ${handle}`);
   });
 }
@@ -75,15 +75,10 @@ function savedLike(original: string, draft: string): string {
   return original.startsWith("\ufeff") ? `\ufeff${text}` : text;
 }
 
-/** Replaces a file in one step, and keeps its mode. */
-async function replace(target: string, text: string): Promise<void> {
-  const next = `${target}.${Deno.pid}.tmp`;
+function replace(target: string, text: string): void {
   try {
-    await writeFile(next, text, { mode: 0o600, flush: true });
-    await chmod(next, (await Deno.stat(target)).mode ?? 0o600);
-    await rename(next, target);
+    replaceFile(target, text);
   } catch (error) {
-    await rm(next, { force: true });
     throw new CavemanError(`Cannot write ${target} (${messageOf(error)}). It is untouched.`);
   }
 }

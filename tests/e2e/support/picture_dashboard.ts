@@ -1,9 +1,9 @@
 // Redraws docs/dashboard.png from made-up requests and real views of the fixtures.
-import { localPage } from "../tests/e2e/support/local_browser.ts";
-import { ROOT } from "../tests/support/cli.ts";
-import { demoRequests, runDashboard } from "../tests/support/dashboard.ts";
-import { testGateway } from "../tests/support/gateway.ts";
-import { shell } from "../tests/support/samples.ts";
+import { localPage } from "./local_browser.ts";
+import { ROOT } from "../../support/cli.ts";
+import { demoRequests, runDashboard } from "../../support/dashboard.ts";
+import { testGateway } from "../../support/gateway.ts";
+import { shell } from "../../support/samples.ts";
 
 await using gateway = testGateway();
 for (const [name, command] of [["ndjson", "./export"], ["build", "make"], ["test", "pytest -v"]]) {
