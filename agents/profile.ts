@@ -27,19 +27,6 @@ export function takeFlag(args: string[], flag: string): { value?: string; rest: 
   return { value, rest };
 }
 
-/** Where Claude Code keeps the user's own level of settings. */
-export function claudePaths(
-  { env, userHome }: Pick<Request, "env" | "userHome">,
-): { folder: string; settings: string; global: string } {
-  const folder = env.CLAUDE_CONFIG_DIR || join(userHome, ".claude");
-  const global = join(env.CLAUDE_CONFIG_DIR || userHome, ".claude.json");
-  return {
-    folder: resolve(folder),
-    settings: resolve(folder, "settings.json"),
-    global: resolve(global),
-  };
-}
-
 /** Whether the agent calls no model with these arguments. */
 export function isPlain({ plain }: Profile, args: string[]): boolean {
   return !!plain && (plain.commands.includes(args[0]) || hasFlag(args, ...plain.flags));

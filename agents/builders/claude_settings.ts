@@ -38,6 +38,19 @@ const MANAGED_FOLDERS: Readonly<Record<string, string>> = {
   windows: "C:\\Program Files\\ClaudeCode",
 };
 
+/** Where Claude Code keeps the user's own level of settings. */
+export function claudePaths(
+  { env, userHome }: Pick<Request, "env" | "userHome">,
+): { folder: string; settings: string; global: string } {
+  const folder = env.CLAUDE_CONFIG_DIR || join(userHome, ".claude");
+  const global = join(env.CLAUDE_CONFIG_DIR || userHome, ".claude.json");
+  return {
+    folder: resolve(folder),
+    settings: resolve(folder, "settings.json"),
+    global: resolve(global),
+  };
+}
+
 /** Reads the settings that Claude Code would load for this launch. */
 export function readLayers({ args, env, cwd, userHome, terminal }: Request): Layers {
   const sources = hasFlag(args, "--restricted")
