@@ -36,7 +36,8 @@ export async function withArgs<Options>(
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;
     if (error.exitCode !== 0) {
-      const cause = error.message.replace(/^error: |\.$/g, "");
+      // The message quotes what was typed, which may be a URL with a password.
+      const cause = error.message.replace(/^error: |\.$/g, "").replace(/:\/\/[^\s']+/g, "://…");
       throw new UsageError(`${cause}. See ${command.name()} --help.`);
     }
     await print(help);

@@ -1,5 +1,6 @@
+import { GATEWAY_URL_RULE, gatewayUrl } from "../agents/team/address.ts";
 import { DEFAULT_BUDGET } from "../engine/ccr/store.ts";
-import type { Mode } from "../gateway/evidence/ledger.ts";
+import { type Mode, MODES } from "../gateway/evidence/ledger.ts";
 import { type Level, levelOf } from "../hooks/levels.ts";
 import { parseSize } from "./quantities.ts";
 
@@ -19,7 +20,8 @@ export interface Setting<Value = unknown> {
 
 /** The highest TCP port. */
 export const MAX_PORT = 65535;
-const MODES: readonly Mode[] = ["compress", "record", "pixel"];
+/** The value of `gateway.url` with which each launch has a gateway of its own. */
+export const NO_GATEWAY = "off";
 
 /** Every setting, by its field in `Settings`. */
 export const SETTINGS = {
@@ -87,6 +89,15 @@ export const SETTINGS = {
     expects: "a list of hosts, HOST:PORT pairs, addresses or CIDR ranges",
     check: checkHosts,
   } satisfies Setting<string[]>,
+  gateway: {
+    key: "gateway.url",
+    variable: "CAVE_GATEWAY_URL",
+    description: "a gateway that already runs, such as your team's, for launches to use",
+    default: NO_GATEWAY,
+    expects: `${NO_GATEWAY}, or ${GATEWAY_URL_RULE}`,
+    check: (raw) =>
+      String(raw).trim().toLowerCase() === NO_GATEWAY ? NO_GATEWAY : gatewayUrl(String(raw)),
+  } satisfies Setting<string>,
   port: {
     key: "gateway.port",
     variable: "CAVEMAN_PORT",

@@ -7,7 +7,13 @@ import type { Compressor } from "./compressors/compressor.ts";
 import { COMPRESSORS } from "./compressors/registry.ts";
 import { type Draft, draftResult, draftText, type Reason, type Rules } from "./draft.ts";
 import { BudgetExceeded, CavemanError, NotFound } from "./errors.ts";
-import { History, type RequestTraits, type Slot, type Views } from "./history/history.ts";
+import {
+  History,
+  type RequestTraits,
+  type Sharing,
+  type Slot,
+  type Views,
+} from "./history/history.ts";
 import type { Seen } from "./history/seen.ts";
 import { draftInWorker } from "./offload.ts";
 import { type Pack, pack, type PackOptions, type PackSource } from "./pack.ts";
@@ -34,6 +40,8 @@ export interface EngineOptions {
   compressors?: readonly Compressor[];
   /** How long one large result of a conversation may take before it goes whole. Defaults to 10 s. */
   deadlineMs?: number;
+  /** Set by a team's gateway, whose replicas share the store. */
+  sharing?: Sharing;
 }
 
 /** Options of {@linkcode Engine.compress}. */
@@ -87,7 +95,12 @@ export class Engine implements AsyncDisposable {
     this.#project = options.project ?? "";
     this.objects = new Objects(this.store, this.#project);
     this.#deadlineMs = options.deadlineMs ?? DEADLINE_MS;
-    this.#history = new History(this.store, (...args) => this.#draft(...args), options.project);
+    this.#history = new History(
+      this.store,
+      (...args) => this.#draft(...args),
+      options.project,
+      options.sharing,
+    );
   }
 
   /** The view of a text, with its original stored. In any doubt, the text itself and a reason. */

@@ -13,6 +13,9 @@ export class NotFound extends CavemanError {}
 /** A write would take the store past its budget. Old handles still work. */
 export class BudgetExceeded extends CavemanError {}
 
+/** A shared store failed, so nobody knows which views a request must have. */
+export class ViewsUnknown extends CavemanError {}
+
 /** The message of anything thrown. */
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);

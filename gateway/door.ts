@@ -10,17 +10,23 @@ import { likelyProvider } from "./providers/upstreams.ts";
 /** The status that the ledger records when the agent gave up before the provider answered. */
 const CLIENT_LEFT = 499;
 
+/** Agents give up after some ten tries, which must outlast a database's restart. */
+const RETRY_AFTER_S = 3;
+
 /** AWS clients take an error's class from a header. */
 const AWS_ERRORS: Readonly<Record<number, string>> = {
   400: "ValidationException",
+  401: "UnrecognizedClientException",
   403: "AccessDeniedException",
   404: "ResourceNotFoundException",
   413: "ValidationException",
+  429: "ThrottlingException",
+  503: "ServiceUnavailableException",
 };
 
 /** Throws a {@linkcode Refusal} for a request that this gateway does not serve. */
-export function checkAtDoor(request: Request, url: URL, prefix: string): void {
-  if (isForeign(request, url)) {
+export function checkAtDoor(request: Request, url: URL, prefix: string, hasKey: boolean): void {
+  if (!hasKey && isForeign(request, url)) {
     throw new Refusal(403, "this gateway serves only programs on this machine.");
   }
   if (!`${url.pathname}/`.startsWith(`${prefix}/`)) {
@@ -50,6 +56,17 @@ export function checkNotSelf(target: URL, own: URL, prefix: string): void {
   }
 }
 
+/** Sending results whole would change the prefix, so the agent is asked to try again. */
+export function unavailable(): Refusal {
+  return new Refusal(503, "the gateway cannot use its database. Try again shortly.", RETRY_AFTER_S);
+}
+
+/** The headers that tell a client when to try again, if it should. */
+export function retryHeaders(error: unknown): Headers {
+  const seconds = error instanceof Refusal ? error.retryAfter : undefined;
+  return new Headers(seconds === undefined ? {} : { "retry-after": String(seconds) });
+}
+
 /** An error of the gateway's own, as the request's provider would write it. */
 export function errorResponse(
   error: unknown,
@@ -63,7 +80,7 @@ export function errorResponse(
   const isAws = provider?.name === "bedrock" && path.includes("/model/");
   const own = PROTOCOLS.find(({ name }) => name === provider?.errors);
   const shape = (isAws ? own : protocol ?? own) ?? PROTOCOLS[0];
-  const headers = new Headers();
+  const headers = retryHeaders(error);
   if (shape.name.startsWith("bedrock")) {
     headers.set("x-amzn-errortype", AWS_ERRORS[status] ?? "InternalServerException");
   }

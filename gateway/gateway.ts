@@ -1,19 +1,26 @@
 import type { Engine } from "../engine/engine.ts";
-import { messageOf } from "../engine/errors.ts";
+import { messageOf, ViewsUnknown } from "../engine/errors.ts";
 import { decodeBody, readBody } from "./body.ts";
-import { checkAtDoor, checkNotSelf, errorResponse, identify } from "./door.ts";
+import { checkAtDoor, checkNotSelf, errorResponse, identify, unavailable } from "./door.ts";
 import type { Ledger, Mode, Origin, PassReason, Saving } from "./evidence/ledger.ts";
 import { endToEnd, upstreamHeaders } from "./headers.ts";
 import type { Identity } from "./identity.ts";
 import { Json } from "./json.ts";
 import { metered } from "./meter.ts";
 import type { Protocol, Usage } from "./protocols/protocol.ts";
-import { PROTOCOLS } from "./protocols/registry.ts";
+import { protocolOf } from "./protocols/registry.ts";
 import type { GuardOptions } from "./providers/guard.ts";
 import type { Body } from "./providers/outgoing.ts";
 import { Transport, unreachable } from "./providers/transport.ts";
 import { Upstreams } from "./providers/upstreams.ts";
 import { Rewriter, type Rewritten } from "./rewrite.ts";
+
+/** The rules for a request whose key has been checked. Each throws a `Refusal`. */
+export interface Governor {
+  checkUpstream(upstream: URL): void;
+  /** For any request that may have a body. `body` is absent if it was not, or cannot be, read. */
+  checkModel(path: string, protocol?: Protocol, body?: Json): void;
+}
 
 /** Options of {@linkcode createGateway}. */
 export interface GatewayOptions {
@@ -28,6 +35,10 @@ export interface GatewayOptions {
   guard?: GuardOptions;
   /** A launch's secret path, such as `/s/ID`. Requests under it are trusted, and others refused. */
   prefix?: string;
+  /** A start of the path that is not the provider's, and that earns no trust. */
+  base?: string;
+  /** Set on a team's gateway, which serves other machines and trusts no presented upstream. */
+  governor?: Governor;
   /** What the standing gateway says when asked whose it is. */
   identity?: Identity;
   /** Whether the user has vouched for a presented upstream, which then skips the SSRF guard. */
@@ -48,6 +59,7 @@ const ID = /^[\w.:@/[\]-]{1,200}$/;
 /** The path of every request: route, choose views, splice, forward, read usage, record. */
 export function createGateway(options: GatewayOptions): (request: Request) => Promise<Response> {
   const { ledger, mode, prefix = "", origin, fetch = globalThis.fetch, now = Date.now } = options;
+  const { base = prefix, governor } = options;
   const upstreams = new Upstreams(options.upstreams ?? {}, { launch: prefix !== "" });
   const transport = new Transport(fetch, options.guard);
   const rewriter = new Rewriter(options.engine, mode === "pixel" ? options.pixelModels : []);
@@ -65,16 +77,21 @@ export function createGateway(options: GatewayOptions): (request: Request) => Pr
     encoding: string | null,
     path: string,
   ): Promise<Partial<Rewritten> & { model?: string }> {
-    if (body instanceof ReadableStream) return { saving: passedThrough("body-too-large") };
+    const parsed = parseBody(body, encoding);
+    governor?.checkModel(path, protocol, typeof parsed === "string" ? undefined : parsed.json);
+    if (typeof parsed === "string") return { saving: passedThrough(parsed) };
+    const { bytes, json } = parsed;
     try {
-      const bytes = decodeBody(body ?? new Uint8Array(), encoding);
-      const json = Json.parse(bytes);
       const model = asId(protocol.model(json, path));
       return {
         model,
         ...(mode === "record" ? {} : await rewriter.rewrite(protocol, bytes, json, model)),
       };
-    } catch {
+    } catch (error) {
+      if (error instanceof ViewsUnknown) {
+        warn(`The database failed (${error.message}).`);
+        throw unavailable();
+      }
       return { saving: passedThrough("unreadable-body") };
     }
   }
@@ -85,13 +102,16 @@ export function createGateway(options: GatewayOptions): (request: Request) => Pr
     path: string,
     protocol?: Protocol,
   ): Promise<Response> {
-    checkAtDoor(request, url, prefix);
+    checkAtDoor(request, url, prefix, Boolean(governor));
     const answer = identify(path, options.identity);
     if (answer) return answer;
     const route = upstreams.route(path, url.search, request.headers);
     route.trusted ||= options.isUsersOwn?.(route.url) ?? false;
+    if (governor && path.startsWith("/via/")) route.trusted = false;
+    governor?.checkUpstream(route.url);
     checkNotSelf(route.url, url, prefix);
     const sent = await readBody(request);
+    if (sent && !protocol) governor?.checkModel(path);
     const send = await transport.senderFor(request, sent, route);
 
     const headers = upstreamHeaders(request.headers);
@@ -123,13 +143,24 @@ export function createGateway(options: GatewayOptions): (request: Request) => Pr
 
   return (request) => {
     const url = new URL(request.url);
-    const path = url.pathname.slice(prefix.length);
-    const protocol = request.method === "POST"
-      ? PROTOCOLS.find((each) => each.endpoint(path))
-      : undefined;
+    const path = url.pathname.slice(base.length);
+    const protocol = protocolOf(request.method, path);
     return relay(request, url, path, protocol)
       .catch((error) => errorResponse(error, request, path, protocol));
   };
+}
+
+function parseBody(
+  body: Body,
+  encoding: string | null,
+): { bytes: Uint8Array; json: Json } | PassReason {
+  if (body instanceof ReadableStream) return "body-too-large";
+  try {
+    const bytes = decodeBody(body ?? new Uint8Array(), encoding);
+    return { bytes, json: Json.parse(bytes) };
+  } catch {
+    return "unreadable-body";
+  }
 }
 
 function asId(text?: string | null): string | undefined {

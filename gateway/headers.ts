@@ -19,10 +19,14 @@ export function endToEnd(headers: Headers): Headers {
   return copy;
 }
 
+/** How the headers start that are meant for Caveman, such as a team's key. */
+export const OWN_HEADERS = "x-caveman-";
+
 /** The headers to send upstream. */
 export function upstreamHeaders(headers: Headers): Headers {
   const copy = endToEnd(headers);
   for (const name of ["host", "content-length", "expect"]) copy.delete(name);
+  for (const name of headers.keys()) if (name.startsWith(OWN_HEADERS)) copy.delete(name);
   // Otherwise fetch would decode the response and leave its encoding and length headers stale.
   copy.set("accept-encoding", "identity");
   return copy;

@@ -1,5 +1,6 @@
-import { CavemanError } from "../engine/errors.ts";
+import { CavemanError, messageOf } from "../engine/errors.ts";
 import { createGateway, type GatewayOptions } from "./gateway.ts";
+import { LOOPBACK_HOST } from "./headers.ts";
 
 /** A gateway that is listening. */
 export interface RunningGateway {
@@ -9,32 +10,54 @@ export interface RunningGateway {
   shutdown(): Promise<void>;
 }
 
-const HOST = "127.0.0.1";
+/** Where to listen. Port 0 takes a free one. */
+export interface Address {
+  /** Defaults to 127.0.0.1. */
+  host?: string;
+  port: number;
+}
 
-/** Serves a gateway on loopback. Port 0 takes a free one. */
+/** Serves a gateway that asks for no key, and so only on loopback. */
 export function serveGateway(
-  { port, ...options }: GatewayOptions & { port: number },
+  { host, port, ...options }: GatewayOptions & Address,
 ): RunningGateway {
-  const gateway = createGateway(options);
+  if (host !== undefined && !LOOPBACK_HOST.test(inUrl(host))) {
+    throw new CavemanError(
+      `A gateway without keys listens only on loopback, not on ${host}. Add --database for keys.`,
+    );
+  }
+  const { url, shutdown } = listen(createGateway(options), { host, port });
+  return { url: url + (options.prefix ?? ""), shutdown };
+}
+
+/** Serves a gateway's handler. */
+export function listen(
+  gateway: (request: Request) => Promise<Response>,
+  { host = "127.0.0.1", port }: Address,
+): RunningGateway {
   configureNetwork();
   try {
     const server = Deno.serve(
-      { hostname: HOST, port, automaticCompression: false, onListen() {}, onError },
+      { hostname: host, port, automaticCompression: false, onListen() {}, onError },
       gateway,
     );
     return {
-      url: `http://${HOST}:${server.addr.port}${options.prefix ?? ""}`,
+      url: `http://${inUrl(host)}:${server.addr.port}`,
       shutdown: () => server.shutdown(),
     };
   } catch (error) {
     if (
       !(error instanceof Deno.errors.AddrInUse || error instanceof Deno.errors.PermissionDenied)
     ) {
-      throw error;
+      throw new CavemanError(`Cannot listen on ${host} (${messageOf(error)}). Check --host.`);
     }
     const cause = error instanceof Deno.errors.AddrInUse ? "in use" : "reserved";
     throw new CavemanError(`Port ${port} is ${cause}. Choose another with --port.`);
   }
+}
+
+function inUrl(host: string): string {
+  return host.includes(":") ? `[${host}]` : host;
 }
 
 /** The gateway answers its own errors, so this is a cut stream, which the client sees as cut. */

@@ -1,6 +1,5 @@
 import { zstdCompressSync, zstdDecompressSync } from "node:zlib";
 import { type Connection, SqliteFile, type SqliteOptions } from "../sqlite.ts";
-import { decode } from "../text.ts";
 import { type Handle, handleOf } from "./handle.ts";
 import {
   DEFAULT_LIMIT,
@@ -23,6 +22,7 @@ import {
   type StoreOptions,
   type StoreUsage,
 } from "./store.ts";
+import { decisionOf, type ViewRow } from "./view_row.ts";
 
 // Texts are zstd blobs: SQLite would cut TEXT at a NUL. `used_at` comes before them, and a row
 // without `text` is a result that was sent whole.
@@ -46,17 +46,6 @@ const MIGRATIONS = [`
 const LIST = "select value from json_each(?)";
 
 const VIEWS = "select key, handle, type, lossy, saved, text, pages from views";
-
-interface ViewRow {
-  key: string;
-  handle: Handle;
-  type: string;
-  lossy: number;
-  saved: number;
-  text: Uint8Array | null;
-  /** In base64, separated by commas. */
-  pages: string | null;
-}
 
 /** A store in one SQLite file, which several processes may share. */
 export class SqliteStore implements Store {
@@ -258,10 +247,4 @@ function decisionsIn(db: Connection, conversation: string, keys: readonly string
   return db.all<ViewRow>(`${VIEWS} where ${where}`, conversation, JSON.stringify(keys)).map(
     decisionOf,
   );
-}
-
-function decisionOf({ key, text, lossy, pages, ...rest }: ViewRow): Decision {
-  if (!text) return { key };
-  const view = { ...rest, text: decode(zstdDecompressSync(text)), lossy: Boolean(lossy) };
-  return { key, view: pages ? { ...view, pages: pages.split(",") } : view };
 }

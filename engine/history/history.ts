@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { handleOf } from "../ccr/handle.ts";
 import type { Decision, Proposal, Store, StoredView } from "../ccr/store.ts";
 import type { Draft, Reason, Rules } from "../draft.ts";
-import { BudgetExceeded } from "../errors.ts";
+import { BudgetExceeded, messageOf, ViewsUnknown } from "../errors.ts";
 import type { PixelRoom } from "../pixel/gate.ts";
 import type { Result } from "../results/call.ts";
 import { isFileRead, isRetrieval } from "../results/classify.ts";
@@ -72,6 +72,9 @@ interface Pending {
   index: number;
 }
 
+/** The store no longer agrees with memory: it was pruned, or restored from a backup. */
+const OUTDATED = Symbol("outdated");
+
 /** What is held of a conversation between its turns. */
 interface Held {
   steps: Step[];
@@ -79,9 +82,20 @@ interface Held {
   past: Past;
 }
 
+/**
+ * For a store that other replicas serve too. The store then has the last word: what memory holds is
+ * checked against it on every request, and its failure rejects with `ViewsUnknown`.
+ */
+export interface Sharing {
+  /** One memory, with one limit, for all of a replica's owners. */
+  recent: RecentConversations<Held>;
+  /** Whose store it is. Nothing that is held for one owner serves another. */
+  owner: string;
+}
+
 /** Gives each result of a conversation its form once, and the same form ever after. */
 export class History {
-  readonly #recent = new RecentConversations<Held>();
+  readonly #recent: RecentConversations<Held>;
 
   constructor(
     private readonly store: Store,
@@ -92,13 +106,16 @@ export class History {
     ) => Promise<Draft>,
     /** Where results are filed. Without it, each conversation has its own scope. */
     private readonly project?: string,
-  ) {}
+    private readonly sharing?: Sharing,
+  ) {
+    this.#recent = sharing?.recent ?? new RecentConversations();
+  }
 
   /** The views for one request. Every new view's original is committed before this resolves. */
   async views(slots: readonly Slot[], traits: RequestTraits): Promise<Views> {
     if (!slots.length) return { outcomes: [] };
     const conversation = chain("", slots[0].read());
-    const id = `${conversation} ${traits.canRetrieve}`;
+    const id = `${conversation} ${traits.canRetrieve} ${this.sharing?.owner ?? ""}`;
     const { steps: known = [], past: before } = this.#recent.take(id) ?? {};
     const pending: Pending[] = [];
     const steps: Step[] = [];
@@ -120,6 +137,8 @@ export class History {
     const shared = steps.length - pending.length;
     const held = { steps, past: before && before.length <= shared ? before : new Past() };
     const storeError = await this.#settle(conversation, held, pending, slots, traits);
+    // The conversation has been taken out of memory, so this starts from the store.
+    if (storeError === OUTDATED) return this.views(slots, traits);
     this.#recent.put(id, held, characters);
     return { conversation, outcomes: steps, storeError };
   }
@@ -129,7 +148,7 @@ export class History {
     this.#recent.clear();
   }
 
-  /** Fills in the pending steps. Returns what the store threw, if it failed. */
+  /** Fills in the pending steps. Returns what the store threw, if it failed, or `OUTDATED`. */
   async #settle(
     conversation: string,
     held: Held,
@@ -137,21 +156,32 @@ export class History {
     slots: readonly Slot[],
     { canRetrieve, mayForget, pixel }: RequestTraits,
   ): Promise<unknown> {
-    if (!pending.length) return undefined;
+    const remembered = this.sharing ? held.steps.slice(0, pending[0]?.index) : [];
+    // Decisions are lost only by whole conversations or from the end, so one stands for all.
+    const witness = remembered.findLast(({ view }) => view) ?? remembered.at(-1);
+    const asked = pending.map(({ step }) => step).concat(witness ?? []);
+    if (!asked.length) return undefined;
     let stored: Map<string, Decision>;
     try {
-      const keys = pending.flatMap(({ step: { key } }) => canRetrieve ? key : [key, bare(key)]);
+      const keys = asked.flatMap(({ key }) => canRetrieve ? key : [key, bare(key)]);
       stored = await this.store.decisions(conversation, keys);
     } catch (storeError) {
+      if (this.sharing) throw new ViewsUnknown(messageOf(storeError));
       for (const { step } of pending) step.reason = "store-failed";
       // They may have views, so the store is asked again next turn.
       held.steps = held.steps.slice(0, -pending.length);
       return storeError;
     }
+    const decisionFor = ({ key }: Step): Decision | undefined =>
+      stored.get(bare(key)) ?? stored.get(key);
+    if (witness) {
+      const decision = decisionFor(witness);
+      if (!decision || decision.view?.text !== witness.view?.text) return OUTDATED;
+    }
     const proposals = new Map<Step, Proposal>();
     for (const { step, result, index } of pending) {
       const { isLatest } = slots[index];
-      const decision = stored.get(bare(step.key)) ?? stored.get(step.key);
+      const decision = decisionFor(step);
       const isUnusable = isLatest && !canRetrieve && decision?.view?.lossy;
       if (decision && !isUnusable) {
         step.view = decision.view;
@@ -196,6 +226,8 @@ export class History {
       return undefined;
     } catch (error) {
       const isFull = error instanceof BudgetExceeded;
+      // The write may have been committed all the same.
+      if (this.sharing && !isFull) throw new ViewsUnknown(messageOf(error));
       for (const step of proposals.keys()) {
         step.view = undefined;
         step.reason ??= isFull ? "store-full" : "store-failed";

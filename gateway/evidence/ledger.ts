@@ -3,7 +3,10 @@ import type { Endpoint, Usage } from "../protocols/protocol.ts";
 import type { Detail, Tally } from "./tally.ts";
 
 /** `record` relays and measures, and changes no byte. `pixel` may also use images. */
-export type Mode = "compress" | "record" | "pixel";
+export type Mode = typeof MODES[number];
+
+/** Every mode. */
+export const MODES = ["compress", "record", "pixel"] as const;
 
 /** Why something passed through: a result, or a whole request. */
 export type PassReason = Reason | "unreadable-body" | "body-too-large";
@@ -57,12 +60,16 @@ export interface LedgerEntry extends Origin {
 export interface TotalsFilter {
   launch?: string;
   session?: string;
+  member?: string;
 }
 
 /** Which days to read. */
 export interface TallyFilter {
   /** The first, as `2027-01-02`. */
   since?: string;
+  member?: string;
+  /** Every member whose id is `ORGANISATION/NAME`. */
+  organisation?: string;
 }
 
 /** Requests, added up by day. */

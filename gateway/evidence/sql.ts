@@ -63,15 +63,23 @@ export function recording(entry: LedgerEntry): Statement[] {
 }
 
 /** What reads the rows of `tallies` or `details`. */
-export function selecting(table: "tallies" | "details", { since = "" }: TallyFilter): Statement {
-  return [`select * from ${table} where day >= ?`, since];
+export function selecting(
+  table: "tallies" | "details",
+  { since = "", member, organisation }: TallyFilter,
+): Statement {
+  const select = `select * from ${table} where day >= ?`;
+  if (member) return [`${select} and member = ?`, since, member];
+  if (organisation) return [`${select} and member like ?`, since, `${organisation}/%`];
+  return [select, since];
 }
 
 /** What reads the sums, the reasons and the latest session that {@linkcode totalsOf} takes. */
 export function totalling(
   filter: TotalsFilter,
 ): [sums: Statement, reasons: Statement, session: Statement] {
-  const names = (["launch", "session"] as const).filter((name) => filter[name] !== undefined);
+  const names = (["launch", "session", "member"] as const).filter((name) =>
+    filter[name] !== undefined
+  );
   const where = names.map((name) => `${name} = ?`).join(" and ") || "true";
   const values = names.map((name) => filter[name]!);
   const sums = MEASURES.map((name) => `coalesce(sum("${name}"), 0) as "${name}"`).join(", ");

@@ -17,3 +17,8 @@ export const PROTOCOLS: readonly Protocol[] = [
   geminiGenerateContent,
   bedrockConverse,
 ];
+
+/** The protocol of a request, if the gateway reads it. */
+export function protocolOf(method: string, path: string): Protocol | undefined {
+  return method === "POST" ? PROTOCOLS.find((each) => each.endpoint(path)) : undefined;
+}
