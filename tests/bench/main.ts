@@ -1,15 +1,19 @@
 // `deno task bench [BENCHMARK [ROW...]]` exits with 1 if a target is missed.
 import { compressors, longLines } from "./compressors_bench.ts";
+import { gateway } from "./gateway_bench.ts";
 import { pixel } from "./pixel_bench.ts";
+import { plan } from "./plan_bench.ts";
 import { hooks } from "./hooks_bench.ts";
 import { stats } from "./stats_bench.ts";
 import { type Benchmark, report } from "./measure.ts";
 
 const BENCHMARKS: Record<string, Benchmark> = {
   compressors,
+  gateway,
   hooks,
   "long-lines": longLines,
   pixel,
+  plan,
   stats,
 };
 
