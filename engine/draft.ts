@@ -2,6 +2,7 @@ import { handleOf } from "./ccr/handle.ts";
 import { hasMarker, marked } from "./ccr/marker.ts";
 import type { StoredView } from "./ccr/store.ts";
 import type { Compressor, CompressorOptions } from "./compressors/compressor.ts";
+import { factored } from "./compressors/prefixes.ts";
 import { COMPRESSORS } from "./compressors/registry.ts";
 import { thinNumbers } from "./history/numbering.ts";
 import { type Content, withPointers } from "./history/pointers.ts";
@@ -16,7 +17,7 @@ import {
   type Kind,
   type LeaveReason,
 } from "./results/classify.ts";
-import { type Line, numberingOf, parseLines } from "./results/lines.ts";
+import { type Line, numberingOf, numbersHits, parseLines } from "./results/lines.ts";
 import { withoutBoilerplate } from "./results/wrapper.ts";
 import { shapeBody, type Shaped, shapeText } from "./shape.ts";
 import { estimateTokens } from "./tokens.ts";
@@ -67,6 +68,7 @@ const CONTENT: Record<Kind, Content> = {
   search: "file",
   log: "file",
   filtered: "output",
+  message: "output",
   output: "output",
 };
 
@@ -89,21 +91,21 @@ export async function draftResult(
     kind,
     isShaped,
     isQuotable: Boolean(base.quotable),
+    isNumbered: Boolean(call && numbersHits(call)),
     canRetrieve: rules.canRetrieve,
   });
   const lines = parseLines(laidOut.lines, call);
   const content = CONTENT[kind];
   const pointed = seen && rules.canRetrieve ? withPointers(lines, seen, content) : lines;
 
-  const head = withoutBoilerplate(classified.head);
+  const head = classified.isFramed ? withoutBoilerplate(classified.head) : classified.head;
   const handle = handleOf(result.text);
   const tokens = estimateTokens(result.text);
   const viewOf = (shown: readonly Line[], lossy: boolean): StoredView => {
     const thins = rules.sparseNumbers && call && content !== "output";
     const rows = thins ? thinNumbers(shown, call) : shown.map(({ raw }) => raw);
-    const text = lossy
-      ? marked(head + rows.join("\n") + tail, handle)
-      : head + rows.join("\n") + tail;
+    const whole = head + (laidOut.mayFactor ? factored(rows) : rows.join("\n")) + tail;
+    const text = lossy ? marked(whole, handle) : whole;
     const saved = text === result.text ? 0 : tokens - estimateTokens(text);
     return {
       text,
@@ -165,8 +167,9 @@ async function shape(
   const shaped = await shapeBody(text, {
     mayElide: !barred,
     isFile: kind === "search" || kind === "log",
+    mayTighten: kind !== "log",
     mayUseToon: toon,
-    firstLine: head.split("\n").length,
+    firstLine: numbering ? 1 : head.split("\n").length,
   }, compressors);
   return shaped === "no-saving" ? barred ?? shaped : shaped;
 }

@@ -1,7 +1,6 @@
 import { withBlocks } from "./compressors/json/blocks.ts";
 import { groupUnderPaths } from "./compressors/paths.ts";
 import { mergeEqualHits } from "./compressors/paths/merge.ts";
-import { factorPrefixes, factorRoots } from "./compressors/prefixes.ts";
 import type { Kind } from "./results/classify.ts";
 
 /** What is known about a body that is to be laid out. */
@@ -11,6 +10,8 @@ export interface LayoutRules {
   isShaped: boolean;
   /** Its shape is one that agents quote. */
   isQuotable: boolean;
+  /** Its hits have line numbers. */
+  isNumbered: boolean;
   canRetrieve: boolean;
 }
 
@@ -19,21 +20,23 @@ const REPEATED_PATH = /^(diff --git a\/(\S+) b\/\2\n(?:index .*\n)?)--- a\/\2\n\
 
 /**
  * A body's lines, with what many of them repeat stated once. A file's own text stays exact.
- * `isRespelled` says that escapes were undone, so that the exact text needs the handle.
+ * `isRespelled` says that escapes were undone, so that the exact text needs the handle. `mayFactor` says
+ * that no line will be quoted, so that a start or a folder may be taken out of them.
  */
 export function layOut(
   body: string,
-  { kind, isShaped, isQuotable, canRetrieve }: LayoutRules,
-): { lines: string[]; isRespelled?: boolean } {
+  { kind, isShaped, isQuotable, isNumbered, canRetrieve }: LayoutRules,
+): { lines: string[]; isRespelled?: boolean; mayFactor?: boolean } {
   const lines = (kind === "search" ? body.replace(REPEATED_PATH, "$1") : body).split("\n");
   if (kind === "read" || kind === "file" || (kind === "log" && !isShaped)) return { lines };
   const grouped = isShaped ? lines : groupUnderPaths(lines);
-  if (kind === "search") return { lines: mergeEqualHits(grouped) };
+  if (kind === "search") return { lines: isNumbered ? mergeEqualHits(grouped) : grouped };
   // Putting lines together again is work, so a model that cannot retrieve is spared it.
   if (!canRetrieve || isQuotable) return { lines: grouped };
   const opened = withBlocks(grouped);
   return {
-    lines: factorRoots(factorPrefixes(opened).join("\n")).split("\n"),
+    lines: opened,
     isRespelled: opened.length > grouped.length,
+    mayFactor: kind !== "message",
   };
 }

@@ -22,6 +22,7 @@ export interface Latitude {
   mayElide: boolean;
   /** The body may be a file's text, which only a shape's exact layout may touch. */
   isFile: boolean;
+  mayTighten: boolean;
   mayUseToon: boolean;
   /** The number, in the original, of the body's first line. */
   firstLine: number;
@@ -46,7 +47,7 @@ const SHAPELESS = "uniform";
 /** The body of an agent's result, shortened by its shape, or why it is not. */
 export async function shapeBody(
   body: string,
-  { mayElide, isFile, mayUseToon, firstLine }: Latitude,
+  { mayElide, isFile, mayTighten, mayUseToon, firstLine }: Latitude,
   compressors: readonly Compressor[],
 ): Promise<Shaped | "quotable" | "no-saving"> {
   const input = readInput(body);
@@ -61,7 +62,7 @@ export async function shapeBody(
         return { text, type: elider.name, lossy: true, quotable: elider !== compressor };
       }
     }
-    if (input.overwritten || (isFile && !quotable)) continue;
+    if (!mayTighten || input.overwritten || (isFile && !quotable)) continue;
     const layouts = [{ type, text: compressor.tighten?.(input)?.join("\n") }];
     if (type === "json" && mayUseToon && tokens <= MAX_TOON_TOKENS) {
       layouts.push({ type: toon.name, text: (await toon.compress(input, {}))?.join("\n") });

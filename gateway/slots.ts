@@ -19,6 +19,7 @@ export function slotsOf(entries: Iterable<Entry>): PlacedSlot[] {
   const calls = new Calls();
   let answered = 0, turn = 0, part = 0, followsCompaction = false;
   let previous: CallEntry | undefined;
+  const skipped: CallEntry[] = [];
   for (const entry of entries) {
     if (entry.kind !== "result") {
       if (slots.length > answered) turn++;
@@ -32,10 +33,12 @@ export function slotsOf(entries: Iterable<Entry>): PlacedSlot[] {
     const placeImages = isError ? undefined : entry.placeImages;
     const call = calls.answeredBy(entry);
     if (call?.isFromProgram) continue;
+    if (call && !texts.some((text) => text?.isString)) skipped.push(call);
     for (const text of texts) {
       if (!text?.isString) continue;
       part = call && call === previous ? part + 1 : 0;
       previous = call;
+      const textless = skipped.length ? skipped.splice(0) : undefined;
       slots.push({
         at: text,
         placeImages,
@@ -45,6 +48,7 @@ export function slotsOf(entries: Iterable<Entry>): PlacedSlot[] {
         turn,
         part,
         followsCompaction,
+        textless: textless && (() => textless.map(readCall)),
         read: () => ({ call: call && readCall(call), text: text.value as string, isError }),
       });
       followsCompaction = false;

@@ -1,5 +1,5 @@
 import { CavemanError } from "../errors.ts";
-import { openEnvelope } from "../results/wrapper.ts";
+import { openEnvelope, unwrap } from "../results/wrapper.ts";
 import { linesOf, safeCut } from "../text.ts";
 import type { Handle } from "./handle.ts";
 import { search } from "./search.ts";
@@ -46,13 +46,26 @@ export function pageOf(
   handle: Handle,
   { page = 1, ...options }: RetrieveOptions & { page?: number },
 ): string {
-  const pages = paginate(partOf(original, options, MODEL_TOKENS));
+  const pages = paginate(
+    byOwnNumbers(original, options) ?? partOf(original, options, MODEL_TOKENS),
+  );
   if (pages[page - 1] === undefined) {
     throw new CavemanError(`There is no page ${page}. Ask for 1 to ${pages.length}.`);
   }
   if (pages.length === 1) return pages[0];
   const next = page < pages.length ? `; ask again with page ${page + 1} for more` : "";
   return `${pages[page - 1]}\n[caveman: page ${page} of ${pages.length} of ${handle}${next}]`;
+}
+
+/** A range of a numbered read. Its view shows the file's numbers, so a model asks by those. */
+function byOwnNumbers(original: string, { lines, query }: RetrieveOptions): string | undefined {
+  if (!lines || query) return undefined;
+  const all = linesOf(unwrap(original).body);
+  const numberOf = (line = ""): number => Number(/^ *(\d+)(?:→|\t|[:.](?: |$))/.exec(line)?.[1]);
+  const start = numberOf(all[0]), [first, last] = lines;
+  const applies = first >= start && first < start + all.length && first <= last &&
+    all.every((line, i) => numberOf(line) === start + i);
+  return applies ? all.slice(first - start, last - start + 1).join("\n") : undefined;
 }
 
 function paginate(text: string): string[] {

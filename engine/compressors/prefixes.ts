@@ -8,14 +8,34 @@ const MIN_SAVED_TOKENS = 20;
 const MAX_CHARACTERS = 300;
 /** A stated start ends between words or fields, never inside one. */
 const UP_TO_BOUNDARY = /^[^]*[\s:/,=|\]]/;
-/** What may get a short name: an absolute folder, and the start of a link. */
+/**
+ * What may get a short name: an absolute folder, and the start of a link. Copied into a shell,
+ * the name is an error, and not an empty variable.
+ */
 const ROOTS = {
-  $ROOT: /(?<![\w/.:~$-])(?:\/[\w.@+-]{1,80}){3,24}(?=\/)/g,
-  $URL: /https?:\/(?:\/[\w.@+-]{1,80}){1,24}(?=\/)/g,
+  "<root>": /(?<![\w/.:~>-])(?:\/[\w.@+-]{1,80}){3,24}(?=\/)/g,
+  "<url>": /https?:\/(?:\/[\w.@+-]{1,80}){1,24}(?=\/)/g,
 };
 
+const STATEMENT = /^\[(\d+) lines below start with "/;
+
+/** States once what many lines repeat: their start, a folder and a link. */
+export function factored(lines: readonly string[]): string {
+  return factorRoots(factorPrefixes(lines).join("\n"));
+}
+
+/** A view's lines, with `instead` in place of each that is not whole because it was factored. */
+export function withoutFactored(lines: readonly string[], instead: string): string[] {
+  let left = 0;
+  return lines.map((line) => {
+    const isCut = left-- > 0 || Object.keys(ROOTS).some((alias) => line.includes(alias));
+    left = Number(STATEMENT.exec(line)?.[1] ?? left);
+    return isCut ? instead : line;
+  });
+}
+
 /** States once the start that neighbouring lines share, such as a job's name and the hour. */
-export function factorPrefixes(lines: readonly string[]): string[] {
+function factorPrefixes(lines: readonly string[]): string[] {
   const factored: string[] = [];
   for (let from = 0; from < lines.length;) {
     const { prefix, count } = bestRun(lines, from);
@@ -52,7 +72,7 @@ function bestRun(lines: readonly string[], from: number): { prefix: string; coun
 }
 
 /** States once the folder and the link that cost the most, and writes a short name for each. */
-export function factorRoots(text: string): string {
+function factorRoots(text: string): string {
   return Object.entries(ROOTS).reduce((shorter, root) => factorRoot(shorter, ...root), text);
 }
 

@@ -1,5 +1,5 @@
 import { type Call, commandOf } from "../results/call.ts";
-import { follows, type Line, numberingOf, parseLines } from "../results/lines.ts";
+import { follows, type Line, numberingOf, numbersContext, parseLines } from "../results/lines.ts";
 
 /** A reader never has to count more than five lines from a number. */
 const EVERY = 10;
@@ -13,11 +13,12 @@ const PADDED = /^[ \d]{6}\t/;
 export function thinNumbers(lines: readonly Line[], call: Call): string[] {
   const numbering = numberingOf(call);
   const numbered = numbering && commandOf(call) !== undefined ? PADDED : numbering;
+  const hasContext = numbersContext(call);
   // Where lines start with tabs, a separating tab stays, or the first would be taken for it.
   const keepsTab = lines.some(({ text }) => text.startsWith("\t"));
   return lines.map((line, i) => {
     const { raw, text, number, mark } = line;
-    const isContext = mark === "-" && line.path === undefined;
+    const isContext = hasContext && mark === "-" && line.path === undefined;
     if (number === undefined || !(isContext || numbered?.test(raw))) return raw;
     const isInside = follows(lines[i - 1], line) && follows(line, lines[i + 1]);
     if (!isInside || number % EVERY === 0) return raw.trimStart();

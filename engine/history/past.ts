@@ -1,6 +1,7 @@
 import type { StoredView } from "../ccr/store.ts";
+import { withoutFactored } from "../compressors/prefixes.ts";
 import { type Call, commandOf, pathOf, type Result } from "../results/call.ts";
-import { isEdit, isPoll } from "../results/classify.ts";
+import { isEdit, isPoll, kindOf } from "../results/classify.ts";
 import { parseLines } from "../results/lines.ts";
 import { unwrap } from "../results/wrapper.ts";
 import type { Slot } from "./history.ts";
@@ -13,7 +14,11 @@ const MAX_INDEXED_CHARACTERS = 256 * 1024;
 const MIN_INDEXED_CHARACTERS = 120;
 /** How agents that set no error flag say that an edit was not applied. */
 const NOT_APPLIED =
-  /^(Exit code: [1-9]|\{"exit_code":[1-9]|Script failed)|^.{0,80}\b(error|fail(ed|s)?|could not|cannot|not found|no match|invalid|rejected|denied|aborted)\b|tool_use_error/i;
+  /^.{0,80}\b(error|fail(ed|s)?|could not|cannot|not found|no match|invalid|rejected|denied|aborted)\b|tool_use_error/i;
+
+const FAILED_HEAD = /[ _]code"?:? ?[1-9]|Script failed/;
+/** Stands for a line that nothing may point at. */
+const NOT_VERBATIM = "[caveman: factored]";
 
 /** The result that is being taken in. */
 interface Current {
@@ -47,8 +52,9 @@ export class Past {
    * Takes in a result's call, whose arguments the model has seen by now. Returns whether the model
    * is asking for the result in full.
    */
-  begin({ turn, part, followsCompaction }: Slot, result: Result): boolean {
+  begin({ turn, part, followsCompaction, textless }: Slot, result: Result): boolean {
     if (followsCompaction) [this.seen, this.#names] = [new Seen(), new CallNames()];
+    for (const call of textless?.() ?? []) this.#names.add(call);
     const { call, text, isError } = result;
     if (!call || (part > 0 && this.#current)) {
       this.#current = call && { ...this.#current!, result, part };
@@ -57,7 +63,7 @@ export class Past {
     const name = this.#names.add(call);
     const isWanted = this.#wantsWhole(call, turn);
     const edits = isEdit(call);
-    const isFailedEdit = edits && (isError || NOT_APPLIED.test(firstLinesOf(text)));
+    const isFailedEdit = edits && (isError || saysFailed(text));
     this.#current = { result, turn, part, name, isWanted, isFailedEdit };
     if (edits) this.#gaps.clear();
     if (isFailedEdit) {
@@ -85,7 +91,10 @@ export class Past {
     // Inside a JSON envelope, text is escaped and so not verbatim.
     if (!sent.startsWith(head + body.slice(0, MIN_INDEXED_CHARACTERS))) return;
     const partName = (): string => `text ${part + 1} of ${name()}`;
-    this.seen.add(parseLines(body.split("\n"), call), part ? partName : name);
+    this.seen.add(
+      parseLines(withoutFactored(body.split("\n"), NOT_VERBATIM), call),
+      part ? partName : name,
+    );
   }
 
   #wantsWhole(call: Call, turn: number): boolean {
@@ -93,10 +102,9 @@ export class Past {
     if (!this.#misquoted.size || isEdit(call)) return false;
     const target = pathOf(call) ?? commandOf(call) ?? "";
     const named = [...this.#misquoted].filter((file) => target.includes(file));
+    const kind = kindOf(call);
     // A search of the file is often a step towards reading it, so it does not settle the matter.
-    if (!("pattern" in call.input || /^(grep|rg)\b/.test(target))) {
-      named.forEach((file) => this.#misquoted.delete(file));
-    }
+    if (kind === "read" || kind === "file") named.forEach((file) => this.#misquoted.delete(file));
     return named.length > 0;
   }
 }
@@ -111,9 +119,11 @@ function keyOf({ name, input: { description: _, ...input } }: Call): string {
   return JSON.stringify([name, input]);
 }
 
-/** Where an agent says how an edit went, without the paths, in which any word may occur. */
-function firstLinesOf(text: string): string {
-  return text.slice(0, 400).replace(/\S+/g, (word) => /[\\/]|\.\w/.test(word) ? "" : word);
+/** Whether an edit's result says that it failed. Paths are left out, as any word may be in one. */
+function saysFailed(text: string): boolean {
+  const { head, body } = unwrap(text);
+  const words = body.slice(0, 400).replace(/\S+/g, (word) => /[\\/]|\.\w/.test(word) ? "" : word);
+  return FAILED_HEAD.test(head) || NOT_APPLIED.test(words);
 }
 
 /** The names, without their folders, of the files that an edit is about. */

@@ -2,7 +2,7 @@ import { counted, note } from "../compressors/gaps.ts";
 import { troubleIn } from "../compressors/signals.ts";
 import { follows, type Line } from "../results/lines.ts";
 import { estimateTokens } from "../tokens.ts";
-import { Seen, withPrefixes } from "./seen.ts";
+import { type Match, Seen, withPrefixes } from "./seen.ts";
 
 /** What the lines are: one file, text that may have a file's lines, or a program's output. */
 export type Content = "read" | "file" | "output";
@@ -20,6 +20,8 @@ const MIN_SAVED_TOKENS = 12;
 const MIN_RUN = 3;
 /** An anchor is a line that a reader can recognise: it has a word. */
 const MEANINGFUL = /[\p{L}\p{N}]{3}/u;
+/** Matched lines looked at, per line of the result. Only text that repeats itself takes more. */
+const MAX_EFFORT = 40;
 /** How many lines further an anchor is looked for, when the first is ambiguous. */
 const MAX_SLIDE = 8;
 /** How failing tests, compilers and crashes start their lines. Source code rarely has these. */
@@ -42,11 +44,17 @@ export function withPointers(lines: readonly Line[], seen: Seen, content: Conten
     view.push(lines[index]);
     for (const { form, above, source } of forms) above.push(form[index], source);
   };
+  let effort = 0;
   for (let from = 0; from < lines.length;) {
     let best: Pointer | undefined;
-    for (const { form, ends, above } of MEANINGFUL.test(lines[from].text) ? forms : []) {
+    for (
+      const { form, ends, above }
+        of MEANINGFUL.test(lines[from].text) && effort < MAX_EFFORT * lines.length ? forms : []
+    ) {
       for (const index of [seen, above]) {
-        const pointer = pointerAt(form, from, ends[from], index);
+        const match = index.longest(form, from, ends[from]);
+        effort += match.length;
+        const pointer = pointerAt(form, from, match, index);
         if (pointer && (!best || pointer.last - pointer.first > best.last - best.first)) {
           best = pointer;
         }
@@ -85,14 +93,13 @@ function runEnds(lines: readonly Line[], stays: readonly boolean[]): number[] {
   return ends;
 }
 
-/** The pointer for the longest seen run from here, narrowed to anchors that leave no doubt. */
+/** The pointer for a seen run that starts here, narrowed to anchors that leave no doubt. */
 function pointerAt(
   lines: readonly Line[],
   from: number,
-  to: number,
+  { at, length }: Match,
   seen: Seen,
 ): Pointer | undefined {
-  const { at, length } = seen.longest(lines, from, to);
   let last = from + length - 1;
   while (last > from && !MEANINGFUL.test(lines[last].text)) last--;
   for (let first = from; first <= from + MAX_SLIDE && last - first + 1 >= MIN_RUN; first++) {

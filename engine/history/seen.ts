@@ -38,7 +38,11 @@ export class Seen {
   add(lines: readonly Line[], name: () => string): void {
     for (const form of new Set([lines, withPrefixes(lines)])) {
       const source = this.open(name);
-      for (const line of form) this.push(line, source);
+      for (const [i, line] of form.entries()) {
+        // A diff's removed lines never stood next to its added ones.
+        if (i > 0 && isRemoved(line) !== isRemoved(form[i - 1])) this.push(undefined, source);
+        this.push(line, source);
+      }
     }
   }
 
@@ -100,8 +104,10 @@ export class Seen {
 
   #hasTwin(at: number, counts: (twin: number) => boolean): boolean {
     const { start, end } = this.#sources[at];
+    let tried = 0;
     for (let other = this.#latest[this.#lines[at]]; other >= start; other = this.#previous[other]) {
-      if (other < end && other !== at && counts(other)) return true;
+      if (other >= end || other === at) continue;
+      if (++tried > MAX_CANDIDATES || counts(other)) return true;
     }
     return false;
   }
@@ -119,4 +125,8 @@ export class Seen {
 export function withPrefixes(lines: readonly Line[]): readonly Line[] {
   if (!lines.some(({ mark }) => mark === "+" || mark === "-" || mark === ":")) return lines;
   return lines.map(({ raw }) => ({ raw, text: raw, mark: "" }));
+}
+
+function isRemoved({ mark, number }: Line): boolean {
+  return mark === "-" && number === undefined;
 }

@@ -21,7 +21,7 @@ const MIN_CHARACTERS = 4000;
 const MAX_CHARACTERS_PER_PAGE = 25_000;
 /** Images must be at least a quarter cheaper than the text view. */
 const MAX_PRICE = 0.75;
-const PICTURED_KINDS: readonly Kind[] = ["output", "filtered", "search"];
+const PICTURED_KINDS: readonly Kind[] = ["output", "filtered", "message", "search"];
 /** Shapes that an edit must quote exactly, whatever printed them. */
 const QUOTED_SHAPES = ["diff", "source", "yaml", "lock"];
 

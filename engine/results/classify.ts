@@ -9,10 +9,11 @@ import { unwrap, type Wrapped } from "./wrapper.ts";
  * - `file`: may hold lines that the agent will edit or quote
  * - `search`: the same, but there may be search hits, diffs or listings among them
  * - `log`: a file read, but of a log
- * - `filtered`: output that the agent has narrowed itself, or a person's or a model's words
+ * - `filtered`: output that the agent has narrowed itself
+ * - `message`: a person's or a model's words
  * - `output`: anything else
  */
-export type Kind = Printed | "read";
+export type Kind = Printed | "read" | "message";
 
 /** How far a result may be changed. To tighten is to keep every fact visible. */
 export type Allowance = "leave" | "tighten" | "elide";
@@ -23,7 +24,7 @@ export type LeaveReason = "retrieved" | "already-a-view" | "excluded" | "binary"
 /** A result, with what may be done to it. */
 export type Classified =
   | { allowance: "leave"; reason: LeaveReason }
-  | Wrapped & { allowance: "tighten" | "elide"; kind: Kind };
+  | Wrapped & { allowance: "tighten" | "elide"; kind: Kind; isFramed: boolean };
 
 /** Words in a tool's name which say that it returns the text of files. */
 const FILE_TOOL =
@@ -36,6 +37,9 @@ const POLL = /\b(stdin|output|wait|sleep|watch|poll|status|process|read bash|che
 const STREAM_TOOL = /\b(stdin|bash|shell|terminal|process|output)\b/;
 /** Tools that return what a person or another model wrote for this one. */
 const MESSAGE_TOOL = /\b(agents?|task|skill|ask|question|plan|todo\w*|memory)\b/;
+/** Tools whose results have no envelope or boilerplate, so that what looks like one is a file's. */
+const BARE_TOOL = /^(bash|run_shell_command|read|read_file|view)$/i;
+const CHUNK_ID = /^Chunk ID: |\{"chunk_id":"/;
 /** How a range or the matches of an original start. */
 const RETRIEVED_PART = /^\d+: /;
 /** Arguments with which a read asks for exact lines. */
@@ -50,12 +54,14 @@ export function classify({ call, text }: Result, exclude: readonly RegExp[]): Cl
   if (exclude.some((pattern) => names.some((name) => pattern.test(name)))) return leave("excluded");
   if (isBinary(text)) return leave("binary");
   if (hasMarker(text)) return leave("already-a-view");
-  const wrapped = unwrap(text);
+  const isFramed = !call || !BARE_TOOL.test(call.name) || "filePath" in call.input ||
+    CHUNK_ID.test(text.slice(0, 200));
+  const wrapped = unwrap(text, isFramed);
   if (!call && RETRIEVED_PART.test(wrapped.body)) return leave("retrieved");
   // Without its call a result might be a file, which may be elided only if it is a log.
   const kind = call ? kindOf(call, command && withoutIdleCap(command, wrapped.body)) : "log";
   const allowance = kind === "output" || kind === "log" ? "elide" : "tighten";
-  return { allowance, kind, ...wrapped };
+  return { allowance, kind, isFramed, ...wrapped };
 }
 
 /** Whether text would not survive the trip through UTF-8, or is not text at all. */
@@ -103,7 +109,8 @@ function wordsOf({ name }: Call): string {
   return name.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[\W_]+/g, " ").toLowerCase();
 }
 
-function kindOf(call: Call, command?: string): Kind {
+/** What a call's result is. */
+export function kindOf(call: Call, command = commandOf(call)): Kind {
   const words = wordsOf(call);
   const path = pathOf(call);
   if (path !== undefined && (command === undefined || FILE_TOOL.test(words))) {
@@ -115,5 +122,5 @@ function kindOf(call: Call, command?: string): Kind {
   if (STREAM_TOOL.test(words)) return printedBy(String(call.input.chars ?? call.input.input ?? ""));
   if ("pattern" in call.input || /\b(grep|glob|ls|diff)\b/.test(words)) return "search";
   if (FILE_TOOL.test(words)) return "file";
-  return MESSAGE_TOOL.test(words) ? "filtered" : "output";
+  return MESSAGE_TOOL.test(words) ? "message" : "output";
 }

@@ -14,10 +14,25 @@ export interface Line {
 }
 
 /** A search hit, or a line of context around one. */
-const HIT = /^(?:([^\s:]{1,300}?)([:-])(\d{1,9})\2|(\d{1,9})([:-])|L(\d{1,9})([:-]) ?)/;
+const HIT = /^(?:([^\s:]{1,300}?)([:-])(\d{1,9})\2|([1-9]\d{0,8})([:-])|L(\d{1,9})([:-]) ?)/;
 const HUNK = /^(@@|\*\*\* (Add|Update) File: )/;
 const NUMBERS_LINES = /\b(nl|cat -\w*[nb])\s/;
-const SEARCHES = /\b(e?grep|rg|ag|ack|search)\b|grep/i;
+const NUMBERS_HITS =
+  /\b([efz]?grep|rg)\s(?:[^\n]{0,400}?\s)?(-[a-zA-Z]*n|--line-number|--vimgrep)|\b(ag|ack)\s/;
+const SHOWS_CONTEXT = /[\s"](-[a-zA-Z]*[ABC]|-\d|(--)?(\w+-)?context|before|after)/;
+
+/** Whether a call is a search that numbers its hits. Other lines can start with numbers too. */
+export function numbersHits(call: Call): boolean {
+  const command = commandOf(call);
+  if (command !== undefined) return NUMBERS_HITS.test(command);
+  return /grep/i.test(call.name) && call.input["-n"] !== false;
+}
+
+/** Whether a call is a search that also numbers the lines around its hits. */
+export function numbersContext(call: Call): boolean {
+  return numbersHits(call) &&
+    SHOWS_CONTEXT.test(commandOf(call) ?? JSON.stringify(Object.keys(call.input)));
+}
 
 /**
  * The form in which a call's tool numbers the lines of a file, if it does. It goes by the call,
@@ -38,7 +53,7 @@ export function numberingOf(call: Call): RegExp | undefined {
 /** Splits the lines of a result, or of a view of one. Without a call, only diffs are recognised. */
 export function parseLines(raws: readonly string[], call?: Call): Line[] {
   const numbering = call && numberingOf(call);
-  const searches = call && SEARCHES.test(commandOf(call) ?? call.name);
+  const searches = call && numbersHits(call);
   let inHunk = false;
   const lines = raws.map((raw): Line => {
     const numbered = numbering?.exec(raw);

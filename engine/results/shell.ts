@@ -8,7 +8,7 @@ export type Printed = "file" | "search" | "log" | "filtered" | "output";
 const READERS = new Set(
   `cat tac bat batcat nl head tail sed awk gawk xxd hexdump base64 iconv zcat bzcat xzcat zstdcat
    gunzip grep egrep fgrep zgrep rg ast-grep jq yq xq xmllint diff sdiff colordiff difft
-   get-content select-string select-object findstr`.split(/\s+/),
+   gcat ghead gtail gsed ggrep get-content select-string select-object findstr`.split(/\s+/),
 );
 /** The same, but these are also common words, as in `gh pr` or `go fmt`: they count only first. */
 const FIRST_WORD_READERS = new Set(
@@ -18,13 +18,20 @@ const FIRST_WORD_READERS = new Set(
 
 /** Subcommands and flags that print files, and inline scripts, which may print anything. */
 const PRINTS_FILES = [
-  /\bgit\b[^|;&\n]{0,200}\s(show|blame|annotate|cat-file|format-patch|config|-p|--patch|-L\S*)(\s|$)/,
-  /\b(python[\d.]*|node|bun|deno|ruby|perl|php)\b[^|;&\n]{0,80}\s(-\w{0,2}[cepr]|--eval|eval|-)\s/,
-  /\b(unzip\s+-[pc]|tar\s+-?\w*O|json\.tool|file:\/\/|raw\.githubusercontent|readFile)/,
+  /\bgit\b[^|;&\n]{0,200}\s(blame|annotate|cat-file|config|show( -\S+)* [^\s;|&]*:\S+)(\s|$)/,
+  /\b(python[\d.]*|node|bun|deno|ruby|perl|php)\b[^|;&\n]{0,80}\s(-\w{0,2}[cepr]|--eval|eval|-)[\s'"]/,
+  /\b(unzip\s+-[pc]|tar\s+-?\w*O|json\.tool|file:\/\/|raw\.githubusercontent|readFile|base64\s+(-[dD]|--decode))/,
   /<(?!\()/,
   // A script that calls any of the agent's tools but its shell.
   /\btools\.(?!exec_command|write_stdin)\w+\(/,
 ];
+
+const PRINTS_DIFFS = /\bgit\b[^|;&\n]{0,200}\s(show|format-patch|-p|--patch|-L\S*)(\s|$)/;
+/** Flags with which grep puts a path or a number in front of a file's lines, or prints only paths. */
+const GREP_PREFIX = /^(-[a-zA-Z]*[nlLrRHc]|--(line-number|recursive|files|with-filename))/;
+/** Words that only start another program. */
+const LAUNCHER =
+  /^(sudo|do|then|else|time|env|exec|xargs|(ba|z|da)?sh|cmd|powershell|pwsh|-.*|\/c|\w+=.*)$/;
 
 /** Programs that print files' lines or names with something in front: hits, diffs and listings. */
 const SEARCHES =
@@ -43,13 +50,15 @@ export function isLogPath(path: string): boolean {
 
 /** What `command` may print, erring towards a file. */
 export function printedBy(command: string): Printed {
-  let readsFiles = PRINTS_FILES.some((pattern) => pattern.test(command));
+  if (PRINTS_FILES.some((pattern) => pattern.test(command))) return "file";
+  let readsFiles = PRINTS_DIFFS.test(command);
   let printed: Printed = NARROWS.test(command) ? "filtered" : "output";
   let readsLog = false;
   for (const [, operator, stage] of command.matchAll(/(\|\||&&|[|;&\n()`]|^)([^|;&\n()`]*)/g)) {
     const words = stage.split(/[\s'"{}]+|\\n/).filter(Boolean);
-    const at = FIRST_WORD_READERS.has(programOf(words[0] ?? ""))
-      ? 0
+    const first = words.findIndex((word) => !LAUNCHER.test(programOf(word)));
+    const at = FIRST_WORD_READERS.has(programOf(words[first] ?? ""))
+      ? first
       : words.findIndex((word) => READERS.has(programOf(word)));
     if (at < 0) continue;
     const files = words.slice(at + 1).filter((word) => !/^(\d?>|[-+]|\d+$)/.test(word));
@@ -57,7 +66,9 @@ export function printedBy(command: string): Printed {
     if ((operator === "|" && at === 0) || (isOfLogs && /^(head|tail)$/.test(words[at]))) {
       printed = "filtered";
     } else if (words[at] === "cat" && isOfLogs) readsLog = true;
-    else if (SEARCHES.test(words[at])) readsFiles = true;
+    else if (/grep$/.test(words[at]) && !words.some((word) => GREP_PREFIX.test(word))) {
+      return "file";
+    } else if (SEARCHES.test(words[at])) readsFiles = true;
     else return "file";
   }
   if (readsFiles) return SEARCHES.test(command) ? "search" : "file";
@@ -72,5 +83,5 @@ export function withoutIdleCap(command: string, output: string): string {
 }
 
 function programOf(word: string): string {
-  return word.toLowerCase().replace(/^.*[\\/]s?bin[\\/]|\.exe$/g, "");
+  return word.toLowerCase().replace(/^.*[\\/]s?bin[\\/]|^\\|\.exe$/g, "");
 }

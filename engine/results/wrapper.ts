@@ -50,8 +50,8 @@ const ENVELOPE =
 const TAIL_CHARACTERS = 1000;
 
 /** Splits a result so that `head + body + tail` is its text, once any envelope is opened. */
-export function unwrap(original: string): Wrapped {
-  const text = openEnvelope(original);
+export function unwrap(original: string, mayBeEnvelope = true): Wrapped {
+  const text = mayBeEnvelope ? openEnvelope(original) : original;
   let start = 0;
   for (const pattern of HEADS) start += pattern.exec(text.slice(start))?.[0].length ?? 0;
   // Everything from a reminder on is the agent talking to the model.
@@ -81,7 +81,7 @@ export function withoutBoilerplate(head: string): string {
 export function openEnvelope(text: string): string {
   const warning = CUT_WARNING.exec(text)?.[0] ?? "";
   const json = text.slice(warning.length);
-  if (!ENVELOPE.test(json)) return text;
+  if (!ENVELOPE.test(json) || json.trimEnd().includes("\n")) return text;
   try {
     const parsed = JSON.parse(warning ? mendCut(json) : json);
     const { value, ...labels } = parsed;

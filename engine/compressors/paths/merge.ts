@@ -1,5 +1,5 @@
-/** A hit under its file's heading. */
-const HIT = /^(\d{1,9}):/;
+/** A hit under its file's heading, and not a time of day. */
+const HIT = /^([1-9]\d{0,8}):(?!\d\d[: ])/;
 
 /**
  * Writes the hits of one file that have the same text once, after all their numbers, as in

@@ -189,7 +189,7 @@ Deno.test("a start or a folder that many lines repeat is stated once", async () 
   );
   assert.match(
     await last([shell("./build | tail", wrote)]),
-    /^\[\$ROOT is \/srv\/builds\/nightly\/2027\/out\]\nalpha wrote \$ROOT\/alpha\.js\n/,
+    /^\[<root> is \/srv\/builds\/nightly\/2027\/out\]\nalpha wrote <root>\/alpha\.js\n/,
   );
 });
 
