@@ -5,9 +5,10 @@ import { type Overrides, Prices } from "../gateway/evidence/prices.ts";
 import { type Stats, statsOf } from "../gateway/evidence/stats.ts";
 import { dayOf } from "../gateway/evidence/tally.ts";
 import { parseDuration } from "./quantities.ts";
-import type { Settings } from "./settings.ts";
+import { loadSettings, type Settings } from "./settings.ts";
 import { openLedger } from "./state.ts";
-import { warn } from "./terminal.ts";
+import { requireTeam } from "./team_client.ts";
+import { printable, warn } from "./terminal.ts";
 import { UsageError } from "./usage_error.ts";
 
 const RATES = ["input", "output", "cacheRead", "cacheWrite", "cacheWriteLong"];
@@ -15,6 +16,11 @@ const RATES = ["input", "output", "cacheRead", "cacheWrite", "cacheWriteLong"];
 /** The option with which every report is narrowed. */
 export const SINCE_OPTION = {
   "--since <when>": "from this date, as 2027-01-02, or this long ago, as 7d",
+};
+
+/** The option with which a report reads the team's gateway. */
+export const TEAM_OPTION = {
+  "--team": "from the team's gateway: the organisation's figures for an admin, or else your own",
 };
 
 /** The first day that `--since` asks for. */
@@ -27,10 +33,26 @@ export function parseSince(since?: string): string | undefined {
   );
 }
 
-/** The report on the home's ledger, from a day on. */
-export async function loadStats(settings: Settings, since?: string): Promise<Stats> {
+/** The report on the home's ledger, or the team's, from a day on. */
+export async function loadStats(
+  settings: Settings,
+  since?: string,
+  team?: boolean,
+): Promise<Stats> {
+  if (team) return statsOf(await requireTeam(settings).tallies({ since }), loadPrices(settings));
   await using ledger = await openLedger(settings, warn);
   return statsOf(await ledger.tallies({ since }), loadPrices(settings));
+}
+
+/** The settings for a report. For a team's, it says whose figures follow. */
+export async function reportSettings(team?: boolean): Promise<Settings> {
+  const settings = await loadSettings();
+  if (team) {
+    const { organisation, role } = await requireTeam(settings).me();
+    const whose = role === "admin" ? "everyone's" : "your own (an admin sees everyone's)";
+    warn(printable(`These figures are ${whose} in ${organisation}.`));
+  }
+  return settings;
 }
 
 /** The catalogue, under the user's own prices in prices.json. */

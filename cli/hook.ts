@@ -1,4 +1,5 @@
 import { CavemanError, messageOf } from "../engine/errors.ts";
+import type { Totals } from "../gateway/evidence/ledger.ts";
 import type { HookContext } from "../hooks/context.ts";
 import { Conversations } from "../hooks/conversations.ts";
 import { AGENT_EVENTS, HOOK_EVENTS, type HookAgent, type HookEvent } from "../hooks/events.ts";
@@ -15,6 +16,9 @@ Options:
   --then <command>  with statusline: run your own statusline command first
   --start-gateway   with session-start or prompt: start a native setup's gateway if need be
   -h, --help        show this help`;
+
+/** A statusline that takes longer is out of date when it shows. */
+const TEAM_ANSWER_MS = 2_000;
 
 interface Options {
   event: HookEvent;
@@ -82,10 +86,19 @@ async function answer(
     conversations,
     paths: { store: `${home}/store.db`, ledger: `${home}/ledger.db` },
     configuredLevel: async () => (await (await import("./settings.ts")).loadSettings()).style,
+    teamTotals: (session) => teamTotals(home, session),
   };
   const reply = await handle(input, context, options);
   if (typeof reply !== "object") return reply;
   return JSON.stringify({ hookSpecificOutput: { hookEventName: binding?.event, ...reply } });
+}
+
+/** A launch names its gateway in the environment, so no settings need be read. */
+async function teamTotals(home: string, session: string): Promise<Totals | undefined> {
+  const gateway = Deno.env.get("CAVE_GATEWAY_URL");
+  if (!gateway || !session || !Deno.env.has("CAVEMAN_OUTER_URL")) return undefined;
+  const { chosenTeam } = await import("./team_client.ts");
+  return chosenTeam({ home, gateway }, { timeoutMs: TEAM_ANSWER_MS })?.totals({ session });
 }
 
 /** A home that is in use is found without the modules that resolve and create one. */

@@ -5,43 +5,28 @@ import {
   type Order,
   untilUnneeded,
 } from "../agents/launch/gateway_process.ts";
+import { createRelay } from "../agents/team/relay.ts";
 import { messageOf } from "../engine/errors.ts";
-import { serveGateway } from "../gateway/serve.ts";
+import { listen, type RunningGateway, serveGateway } from "../gateway/serve.ts";
+import { openHome } from "./home.ts";
 import { loadSettings } from "./settings.ts";
 import { openState } from "./state.ts";
 import { printLine } from "./terminal.ts";
 
-/** The process behind one launch's gateway. Only `wrap` starts it. */
+/** The process behind one launch's gateway and files. Only `wrap` starts it. */
 export async function run(): Promise<number> {
   const answer = (message: Answer) => printLine(JSON.stringify(message));
   try {
     const fromLauncher = messages(Deno.stdin.readable);
     const order = (await fromLauncher.next()).value as Order;
-    const { origin, mode, upstreams } = order;
-    const settings = await loadSettings({ mode });
 
-    using cleanup = new DisposableStack();
-    const folder = new LaunchFolder(settings.home, origin.launch);
+    await using cleanup = new AsyncDisposableStack();
+    const folder = new LaunchFolder(openHome(), order.origin.launch);
     let restartable = false;
     folder.create();
     cleanup.defer(() => restartable ? folder.write(order.afterwards) : folder.remove());
 
-    const warn = (message: string) => folder.warn(message);
-    await using state = await openState(settings, warn, origin.project);
-    const { engine, ledger } = state;
-    // Not the launch's id, which reports show.
-    const prefix = `/s/${crypto.randomUUID()}`;
-    const gateway = serveGateway({
-      engine,
-      ledger,
-      mode,
-      pixelModels: settings.pixelModels,
-      upstreams,
-      port: 0,
-      prefix,
-      origin,
-      warn,
-    });
+    const gateway = await serve(order, (message) => folder.warn(message), cleanup);
     await answer({ url: gateway.url });
 
     const { handedOver } = await untilUnneeded(fromLauncher, folder.lease);
@@ -52,4 +37,22 @@ export async function run(): Promise<number> {
     await answer({ error: messageOf(error) });
     return 1;
   }
+}
+
+async function serve(
+  { origin, work }: Order,
+  warn: (message: string) => void,
+  cleanup: AsyncDisposableStack,
+): Promise<RunningGateway> {
+  if ("existing" in work) return { url: work.existing, shutdown: () => Promise.resolve() };
+  // Not the launch's id, which reports show.
+  const prefix = `/s/${crypto.randomUUID()}`;
+  if ("relay" in work) {
+    const relay = listen(createRelay(work.relay, prefix), { port: 0 });
+    return { ...relay, url: relay.url + prefix };
+  }
+  const settings = await loadSettings({ mode: work.mode });
+  const { engine, ledger } = cleanup.use(await openState(settings, warn, origin.project));
+  const { pixelModels } = settings;
+  return serveGateway({ ...work, engine, ledger, pixelModels, port: 0, prefix, origin, warn });
 }

@@ -1,21 +1,34 @@
 import { figure } from "../gateway/evidence/basis.ts";
 import { scoreOf } from "../gateway/evidence/score.ts";
 import { type Syntax, withArgs } from "./args.ts";
-import { loadStats, parseSince, showCount, showShare, SINCE_OPTION } from "./evidence.ts";
-import { loadSettings } from "./settings.ts";
+import {
+  loadStats,
+  parseSince,
+  reportSettings,
+  showCount,
+  showShare,
+  SINCE_OPTION,
+  TEAM_OPTION,
+} from "./evidence.ts";
 import { columns, printJson, printLine } from "./terminal.ts";
 
 const syntax: Syntax = {
   name: "score",
   description: "Show the Cave Score, from 0 to 100: how efficiently your agents spend tokens.",
-  options: { ...SINCE_OPTION, "--json": "print the score and its parts as JSON" },
+  options: { ...SINCE_OPTION, ...TEAM_OPTION, "--json": "print the score and its parts as JSON" },
 };
+
+interface Options {
+  since?: string;
+  team?: boolean;
+  json?: boolean;
+}
 
 /** `caveman score`. */
 export function run(args: string[]): Promise<number> {
-  return withArgs<{ since?: string; json?: boolean }>(syntax, args, async ({ since, json }) => {
+  return withArgs<Options>(syntax, args, async ({ since, team, json }) => {
     const { score, parts } = scoreOf(
-      (await loadStats(await loadSettings(), parseSince(since))).total,
+      (await loadStats(await reportSettings(team), parseSince(since), team)).total,
     );
     if (json) return printJson({ score, parts });
     if (score.value === null) {

@@ -1,8 +1,10 @@
 import { join } from "node:path";
+import { TeamEngine } from "../agents/team/team_engine.ts";
 import { SqliteStore } from "../engine/ccr/sqlite_store.ts";
-import { Engine } from "../engine/engine.ts";
+import type { Engine } from "../engine/engine.ts";
 import type { SqliteLedger } from "../gateway/evidence/sqlite_ledger.ts";
 import type { Settings } from "./settings.ts";
+import { chosenTeam } from "./team_client.ts";
 
 type Warn = (message: string) => void;
 
@@ -19,12 +21,15 @@ export interface State extends EngineState {
 
 /** Opens the store and the engine, for commands that need no ledger. */
 export function openEngine(
-  { home, budget, exclude, toon, sparseNumbers }: Settings,
+  { home, gateway, budget, exclude, toon, sparseNumbers }: Settings,
   warn: Warn,
   project?: string,
 ): EngineState {
   const store = new SqliteStore(join(home, "store.db"), { budget, warn });
-  const engine = new Engine({ store, exclude, toon, sparseNumbers, project });
+  const engine = new TeamEngine(
+    { store, exclude, toon, sparseNumbers, project },
+    (handle) => chosenTeam({ home, gateway })?.original(handle),
+  );
   return { store, engine, [Symbol.asyncDispose]: () => engine[Symbol.asyncDispose]() };
 }
 

@@ -3,12 +3,13 @@ import { type Syntax, withArgs } from "./args.ts";
 import {
   loadStats,
   parseSince,
+  reportSettings,
   showCount,
   showMoney,
   showShare,
   SINCE_OPTION,
+  TEAM_OPTION,
 } from "./evidence.ts";
-import { loadSettings } from "./settings.ts";
 import { columns, printable, printJson, printLine } from "./terminal.ts";
 import { UsageError } from "./usage_error.ts";
 
@@ -23,22 +24,23 @@ const syntax: Syntax = {
   options: {
     "--by <what>": `one whole table: ${SECTIONS.join(", ")}`,
     ...SINCE_OPTION,
+    ...TEAM_OPTION,
     "--json": "print every figure, with its basis, as JSON",
   },
 };
 
 /** `caveman stats`. */
 export function run(args: string[]): Promise<number> {
-  return withArgs<{ by?: string; since?: string; json?: boolean }>(
+  return withArgs<{ by?: string; since?: string; team?: boolean; json?: boolean }>(
     syntax,
     args,
-    async ({ by, since, json }) => {
+    async ({ by, since, team, json }) => {
       if (by && !SECTIONS.includes(by)) {
         throw new UsageError(
           `--by must be one of: ${SECTIONS.join(", ")}.`,
         );
       }
-      const stats = await loadStats(await loadSettings(), parseSince(since));
+      const stats = await loadStats(await reportSettings(team), parseSince(since), team);
       if (json) return printJson(stats);
       if (!stats.total.requests.value) {
         return printLine(

@@ -1,16 +1,21 @@
 import { homedir } from "node:os";
+import type { Unrouted } from "../agents/builders/builder.ts";
+import { obstacleToExisting } from "../agents/launch/existing_gateway.ts";
 import { launch } from "../agents/launch/launch.ts";
 import { runAgent } from "../agents/launch/run_agent.ts";
 import { Kit } from "../agents/native/kit.ts";
 import { pastStandingGateway } from "../agents/native/record.ts";
 import { isPlain, type Profile } from "../agents/profile.ts";
 import { type Agent, AGENTS } from "../agents/registry.ts";
+import type { TeamClient } from "../agents/team/client.ts";
 import { messageOf } from "../engine/errors.ts";
 import type { Mode, Totals } from "../gateway/evidence/ledger.ts";
+import { reachExisting, unfollowedSettings, usesExisting } from "./existing_gateway.ts";
 import { openHome } from "./home.ts";
 import { formatCount } from "./quantities.ts";
 import { loadSettings, type Settings, warnOfIdlePixels } from "./settings.ts";
-import { printLine, warn } from "./terminal.ts";
+import { chosenTeam } from "./team_client.ts";
+import { printable, printLine, warn } from "./terminal.ts";
 import { UsageError } from "./usage_error.ts";
 import { loadUserAgent, userAgentNames } from "./user_agents.ts";
 
@@ -20,6 +25,8 @@ export const OPTIONS_HELP = `Options:
   --pixel     also show large results as images, to the models in think.pixel.models
   -h, --help  show this help`;
 
+/** A user is waiting, for the agent to start or for their prompt to return. */
+const TEAM_ANSWER_MS = 10_000;
 const NAMES = AGENTS.map(({ profile }) => profile.name).join(", ");
 const HELP = `Usage: caveman wrap [--off|--pixel] AGENT [args]
 
@@ -63,7 +70,6 @@ export async function wrap(
   if (isPlain(profile, args)) return runAgent(profile, { args });
 
   const settings = await loadSettings({ mode });
-  warnOfIdlePixels(settings);
   const cwd = Deno.cwd();
   const build = (await agent.load?.())?.build ??
     (await import("../agents/builders/declarative.ts")).declarative(profile);
@@ -75,27 +81,46 @@ export async function wrap(
     userHome: homedir(),
     terminal: Deno.stdout.isTerminal(),
   });
-  if ("unrouted" in route) {
+  const runUnrouted = (route: Unrouted): Promise<number> => {
     const hooked = settings.mode !== "record" && route.hooked?.(new Kit(settings.home).refresh());
     const how = hooked ? "with Caveman's hooks only" : "without Caveman";
     warn(`${profile.title} runs ${how}: ${route.unrouted}.`);
     // A native setup's command hook must stand down too.
     const env = mode === "record" ? { CAVEMAN_MODE: mode } : undefined;
     return runAgent(profile, { args: hooked || args, env });
-  }
+  };
+  if ("unrouted" in route) return runUnrouted(route);
 
-  const { launch: id, code, warnings } = await launch(profile, route, { ...settings, cwd });
-  const summary = route.background && code === 0
+  const team = chosenTeam(settings, { env: route.env, timeoutMs: TEAM_ANSWER_MS });
+  const isExisting = usesExisting(settings, team);
+  const unrouted = isExisting && obstacleToExisting(route);
+  if (unrouted) return runUnrouted({ unrouted });
+  const existing = isExisting ? await reachExisting(settings, team) : undefined;
+  if (!team) warnOfIdlePixels(settings);
+  const unfollowed = team && unfollowedSettings(settings);
+  if (unfollowed) warn(unfollowed);
+
+  const { launch: id, code, warnings } = await launch(profile, route, {
+    ...settings,
+    cwd,
+    existing,
+  });
+  const isRunning = route.background && code === 0;
+  // A standing gateway cannot tell one launch's requests from another's.
+  const summary = existing && (!team || isRunning)
+    ? `This launch uses the gateway at ${existing.url}. See caveman status for the saving.`
+    : isRunning
     ? "The gateway runs as long as the background session. See caveman status for the saving."
-    : await totalsOf(id, settings).then(
+    : await totalsOf(id, settings, team).then(
       (totals) => summarise(totals, profile, settings),
       messageOf,
     );
-  warn([summary, ...warnings].join(" "));
+  warn([printable(summary), ...warnings].join(" "));
   return code;
 }
 
-async function totalsOf(launch: string, settings: Settings): Promise<Totals> {
+async function totalsOf(launch: string, settings: Settings, team?: TeamClient): Promise<Totals> {
+  if (team) return team.totals({ launch });
   // Loaded only now, so that the agent does not wait for it.
   const { openLedger } = await import("./state.ts");
   await using ledger = await openLedger(settings, warn);

@@ -1,6 +1,7 @@
 import { CavemanError, messageOf } from "../engine/errors.ts";
 import { createGateway, type GatewayOptions } from "./gateway.ts";
 import { LOOPBACK_HOST } from "./headers.ts";
+import { networkVariables } from "./network.ts";
 
 /** A gateway that is listening. */
 export interface RunningGateway {
@@ -65,20 +66,8 @@ function onError(): Response {
   return new Response(null, { status: 502 });
 }
 
-/** The runtime reads these variables at its first fetch. */
 function configureNetwork(): void {
-  // It would send even loopback through a proxy.
-  const exempt = ["NO_PROXY", "no_proxy"].flatMap((name) => Deno.env.get(name)?.split(",") ?? []);
-  const hosts = new Set([
-    ...exempt.filter(Boolean),
-    "localhost",
-    "127.0.0.0/8",
-    "127.0.0.1",
-    "::1",
-  ]);
-  Deno.env.set("NO_PROXY", [...hosts].join(","));
-  // A company's inspection CA is among the system's roots, which it would ignore.
-  if (!Deno.env.has("DENO_TLS_CA_STORE")) Deno.env.set("DENO_TLS_CA_STORE", "system,mozilla");
+  for (const pair of Object.entries(networkVariables(Deno.env.toObject()))) Deno.env.set(...pair);
   // This would move the gateway off loopback.
   Deno.env.delete("DENO_SERVE_ADDRESS");
 }

@@ -1,3 +1,4 @@
+import type { Totals } from "../gateway/evidence/ledger.ts";
 import type { Conversations } from "./conversations.ts";
 import type { Level } from "./levels.ts";
 
@@ -8,4 +9,6 @@ export interface HookContext {
   paths: { store: string; ledger: string };
   /** The level at which a conversation starts. It is slow to read, so ask only if need be. */
   configuredLevel(): Promise<Level>;
+  /** A session's totals at the team's gateway, if this launch goes to one. */
+  teamTotals?(session: string): Promise<Totals | undefined>;
 }

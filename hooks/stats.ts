@@ -40,12 +40,12 @@ export async function statsNote(input: HookInput, context: HookContext): Promise
 
 async function figuresOf(
   { session = "" }: HookInput,
-  { conversations, paths, configuredLevel }: HookContext,
+  { conversations, paths, configuredLevel, teamTotals }: HookContext,
 ): Promise<Figures> {
   await using ledger = new SqliteLedger(paths.ledger);
   return {
     level: (await conversations.style(session))?.level ?? await configuredLevel(),
-    gateway: await ledger.totals({ session }),
+    gateway: await teamTotals?.(session) ?? await ledger.totals({ session }),
     hook: await conversations.saving(session),
   };
 }

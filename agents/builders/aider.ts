@@ -1,5 +1,5 @@
 import { join, resolve } from "node:path";
-import { type Env, exemptLoopback } from "../launch/environment.ts";
+import type { Env } from "../launch/environment.ts";
 import { optionsOf, type Profile } from "../profile.ts";
 import profile from "../profiles/aider.json" with { type: "json" };
 import { readBaseUrls, withBaseUrls } from "./base_urls.ts";
@@ -42,12 +42,13 @@ export const build: Builder = ({ args, env: inherited, cwd, userHome }) => {
   return {
     upstreams: {},
     env,
+    isInArguments: true,
     wire(offer) {
-      const routed = { ...withBaseUrls(offer.env, urls, offer), ...exemptLoopback(env) };
+      const routed = { ...withBaseUrls(offer.env, urls, offer), ...offer.exemptions };
       // Our --set-env replaces the saved list. That may hold keys, so it travels in the
       // environment, where other users cannot read it, unless a `.env` would overwrite it there.
       const contested = Object.entries(saved).filter(([name]) => name in dotenv);
-      const addresses = Object.entries(routed).filter(([name]) => !name.startsWith("CAVEMAN_"));
+      const addresses = Object.entries(routed).filter(([name]) => !name.startsWith("CAVE"));
       const ours = [...contested, ...addresses].map(([name, text]) => `--set-env=${name}=${text}`);
       if (routed.OPENAI_API_BASE) ours.push(`--openai-api-base=${routed.OPENAI_API_BASE}`);
       return {

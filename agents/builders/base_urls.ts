@@ -1,4 +1,3 @@
-import { viaUrl } from "../../gateway/providers/via.ts";
 import { type Env, isWebAddress, seeThrough } from "../launch/environment.ts";
 import type { Profile } from "../profile.ts";
 import type { Offer } from "./builder.ts";
@@ -36,10 +35,10 @@ export function readBaseUrls(
 }
 
 /** The offered variables, with each of the user's upstreams presented through the gateway. */
-export function withBaseUrls(variables: Env, { own, omitted }: BaseUrls, { url }: Offer): Env {
+export function withBaseUrls(variables: Env, { own, omitted }: BaseUrls, { present }: Offer): Env {
   return Object.fromEntries(
     Object.entries(variables).filter(([name]) => !omitted.includes(name))
-      .map(([name, value]) => [name, own[name] ? viaUrl(url, own[name]) : value]),
+      .map(([name, value]) => [name, own[name] ? present(own[name]) : value]),
   );
 }
 

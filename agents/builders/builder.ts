@@ -20,6 +20,12 @@ export interface Request {
 export interface Offer {
   /** The gateway's address, with its prefix and no final slash. */
   url: string;
+  /** The address to give the agent in place of an upstream's. */
+  present(upstream: string): string;
+  /** The same for each of the route's upstreams that the gateway does not know by name. */
+  presented: Env;
+  /** The variables that keep loopback from the user's proxy. */
+  exemptions: Env;
   /**
    * The profile's injection, rendered: the arguments that go before the user's, the files, and the
    * variables, `env` among them. Nothing of it is applied unless the wiring includes it.
@@ -53,6 +59,10 @@ export interface Route {
   upstreams: Env;
   /** The environment as the agent would see it, which decides the proxy and certificates. */
   env: Env;
+  /** The gateway's address goes in the agent's arguments, so it must hold no key. */
+  isInArguments?: boolean;
+  /** Requests have an AWS signature, which the gateway must make anew. */
+  isSigned?: boolean;
   /** The agent's work starts only after its command has returned. */
   background?: boolean;
   /**

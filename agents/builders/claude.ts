@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { exemptLoopback, NETWORK_VARIABLES } from "../launch/environment.ts";
+import { NETWORK_VARIABLES } from "../launch/environment.ts";
 import { merge } from "../launch/inject.ts";
 import { hookGroups, statuslineCommand } from "../native/hook_config.ts";
 import type { Kit } from "../native/kit.ts";
@@ -23,7 +23,7 @@ export const build: Builder = (request) => {
   const env = { ...request.env, ...user, ...project, ...flag.env, ...managed };
   const provider = providerOf(env, { ...request, ...layers });
   if ("unrouted" in provider) return provider;
-  const { name, variable, upstream } = provider;
+  const { name, variable, upstream, isSigned } = provider;
   const organisation = name === "anthropic" && organisationObstacle(request);
   if (organisation) {
     const hooked = (kit: Kit) => [...layers.isNative ? [] : plugins(kit), ...request.args];
@@ -35,11 +35,13 @@ export const build: Builder = (request) => {
   return {
     upstreams: upstream ? { [name]: upstream } : {},
     env,
+    isSigned,
     background: hasFlag(request.args, ...BACKGROUND_FLAGS),
     afterwards: { "settings.json": flag },
-    wire({ env: { ANTHROPIC_BASE_URL, ...marks }, url, folder, injected, mcp, kit }) {
-      const address = { [variable]: name === "anthropic" ? ANTHROPIC_BASE_URL : `${url}/${name}` };
-      const routing = { env: { ...exemptLoopback(env), ...marks, ...address } };
+    wire({ env: { ANTHROPIC_BASE_URL, ...marks }, url, folder, injected, mcp, kit, ...offer }) {
+      const named = name === "anthropic" ? ANTHROPIC_BASE_URL : `${url}/${name}`;
+      const address = { [variable]: offer.presented[name] ?? named };
+      const routing = { env: { ...offer.exemptions, ...marks, ...address } };
       return {
         args: [
           ...injected.args,

@@ -10,6 +10,7 @@ export interface ClaudeProvider {
   variable: string;
   /** Absent where the gateway's default is right. */
   upstream?: string;
+  isSigned?: boolean;
 }
 
 /** Providers with an address and a signature that the gateway does not know. */
@@ -49,7 +50,8 @@ export function providerOf(
   }
   const bedrock = named("bedrock", "ANTHROPIC_BEDROCK_BASE_URL");
   const upstream = bedrock.upstream ?? usualBedrock(env, userHome);
-  if (upstream) return { ...bedrock, upstream };
+  const isSigned = !env.AWS_BEARER_TOKEN_BEDROCK && !isOn("CLAUDE_CODE_SKIP_BEDROCK_AUTH");
+  if (upstream) return { ...bedrock, upstream, isSigned };
   return { unrouted: `Bedrock's address is unclear; set AWS_REGION or ${bedrock.variable}` };
 }
 

@@ -1,5 +1,4 @@
-import { viaUrl } from "../../gateway/providers/via.ts";
-import { type Env, exemptLoopback, seeThrough } from "../launch/environment.ts";
+import { type Env, networkOf, seeThrough } from "../launch/environment.ts";
 import { callsHooks, hookGroups, trustEntry } from "../native/hook_config.ts";
 import { inlineToml } from "../native/inline_toml.ts";
 import type { Kit } from "../native/kit.ts";
@@ -48,6 +47,7 @@ export const build: Builder = (request) => {
       ? { openai: config.openai_base_url }
       : {} as Env,
     env: certificates ? { ...env, NODE_EXTRA_CA_CERTS: certificates } : env,
+    isInArguments: true,
     wire(offer) {
       const ours = Object.entries({
         ...routing(config, env, offer),
@@ -59,7 +59,7 @@ export const build: Builder = (request) => {
       const after = flagValues(request.args, ...CONFIG_FLAGS).at(-1)?.end ?? 0;
       return {
         args: request.args.toSpliced(after, 0, ...ours),
-        env: { ...exemptLoopback(env), ...offer.env, CAVEMAN_WRAPPED: "codex" },
+        env: { ...offer.exemptions, ...offer.env, CAVEMAN_WRAPPED: "codex" },
       };
     },
   };
@@ -77,7 +77,8 @@ function routing(config: CodexConfig, env: Env, offer: Offer): Env {
   const { place, url } = baseUrlOf(config);
   const own = isCustom(config) && url && seeThrough(url, "openai", env);
   // Codex knows Azure by the host in this URL. Without one, the gateway goes by the login.
-  return { [place.join(".")]: own ? viaUrl(offer.url, own) : `${offer.url}/openai` };
+  const named = offer.presented.openai ?? `${offer.url}/openai`;
+  return { [place.join(".")]: own ? offer.present(own) : named };
 }
 
 /** None if a native setup has them, or ours would replace those in the user's own `-c`. */
@@ -91,11 +92,17 @@ function hooks(request: Request, { launcher }: Kit): Record<string, unknown> {
 }
 
 function retrieveTool(config: CodexConfig, env: Env, { mcp }: Offer): Record<string, unknown> {
+  // A proxy's address may hold a password, so it is passed by name.
+  const network = networkOf(mcp.env);
+  const isSecret = (name: string) => name in network && /_PROXY$/i.test(name);
   return {
     "mcp_servers.caveman": {
       ...mcp,
+      env: Object.fromEntries(Object.entries(mcp.env).filter(([name]) => !isSecret(name))),
       // A server inherits only the variables that it names.
-      env_vars: Object.keys(env).filter((name) => /^(CAVE|DENO_|XDG_CACHE_HOME$)/.test(name)),
+      env_vars: Object.keys(env).filter((name) =>
+        /^(CAVE|DENO_|XDG_CACHE_HOME$)/.test(name) || isSecret(name)
+      ),
       ...MCP_OPTIONS,
     },
     mcp_optional_startup_grace_ms: config.mcp_optional_startup_grace_ms ?? MCP_START_MS,

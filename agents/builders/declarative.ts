@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import { exemptLoopback } from "../launch/environment.ts";
 import { hasFlag, type Profile } from "../profile.ts";
 import { readBaseUrls, withBaseUrls } from "./base_urls.ts";
 import type { Builder } from "./builder.ts";
@@ -21,9 +20,10 @@ export function declarative(profile: Profile): Builder {
     return {
       upstreams: {},
       env,
+      isInArguments: profile.args?.some((arg) => arg.includes("{{cave_base_url}}")),
       wire: (offer) => ({
         args: [...offer.injected.args, ...args],
-        env: { ...withBaseUrls(offer.injected.env, urls, offer), ...exemptLoopback(env) },
+        env: { ...withBaseUrls(offer.injected.env, urls, offer), ...offer.exemptions },
         files: offer.injected.files,
       }),
     };

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { type Env, exemptLoopback, NETWORK_VARIABLES } from "../launch/environment.ts";
+import { type Env, NETWORK_VARIABLES } from "../launch/environment.ts";
 import type { Mirror } from "../launch/mirror.ts";
 import { hookGroups } from "../native/hook_config.ts";
 import { skillFiles } from "../native/kit.ts";
@@ -43,13 +43,16 @@ export const build: Builder = (request) => {
     mirror,
     wire(offer) {
       const routing: Env = { ...offer.env, CODE_ASSIST_ENDPOINT: `${offer.url}/code-assist` };
+      for (const [name, variable] of Object.entries(BASE_URLS)) {
+        routing[variable] = offer.presented[name] ?? routing[variable];
+      }
       // With no saved login, Gemini CLI takes this variable itself for a choice of one.
       if (!saved && login === "gemini-api-key") routing.GEMINI_CLI_AUTH_OVERRIDE = login;
       else if (!login) delete routing[BASE_URLS.gemini];
       const tool = mirror && offer.retrieves ? extension(request, setUp, offer) : undefined;
       return {
         args: [...tool?.args ?? [], ...request.args],
-        env: { ...exemptLoopback(env), ...routing },
+        env: { ...offer.exemptions, ...routing },
         files: tool?.files,
       };
     },

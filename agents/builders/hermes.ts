@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { viaUrl } from "../../gateway/providers/via.ts";
-import { type Env, exemptLoopback, outerLaunch } from "../launch/environment.ts";
+import { type Env, outerLaunch } from "../launch/environment.ts";
 import { hasFlag } from "../profile.ts";
 import { isPresentable } from "./base_urls.ts";
 import type { Builder } from "./builder.ts";
@@ -79,10 +78,10 @@ export const build: Builder = ({ args, env: inherited, userHome }) => {
     wire(offer) {
       // For Anthropic, Hermes ignores a loopback address with any other ending.
       const base_url = name === "anthropic"
-        ? `${offer.url}/anthropic`
-        : viaUrl(offer.url, upstream);
+        ? upstream !== base && offer.presented.anthropic || `${offer.url}/anthropic`
+        : offer.present(upstream);
       const api_mode = model.api_mode || MODES[new URL(upstream).hostname];
-      const variables = { ...exemptLoopback(env), ...variable && { [variable]: base_url } };
+      const variables = { ...offer.exemptions, ...variable && { [variable]: base_url } };
       const lines = Object.entries(variables).map(([name, value]) => `${name}='${value}'\n`);
       return {
         args,

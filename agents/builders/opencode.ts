@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { type Env, exemptLoopback } from "../launch/environment.ts";
+import type { Env } from "../launch/environment.ts";
 import { hasFlag } from "../profile.ts";
 import type { Builder } from "./builder.ts";
 import { networkObstacle } from "./plugin.ts";
@@ -14,14 +14,14 @@ export const build: Builder = ({ args, env }) => {
   return {
     upstreams: {},
     env,
-    wire({ folder, injected }) {
+    wire({ folder, injected, exemptions }) {
       const config = JSON.parse(injected.env[CONTENT]);
       // A launch inside a launch inherits the outer one's plugin.
       const launches = `${pathToFileURL(dirname(folder))}/`;
       const own = [config.plugin].flat().filter((spec) => !`${spec}`.startsWith(launches));
       const plugin = [...own, pathToFileURL(join(folder, "opencode.js")).href];
       const content = JSON.stringify({ ...config, plugin });
-      return { args, env: { ...injected.env, ...exemptLoopback(env), [CONTENT]: content } };
+      return { args, env: { ...injected.env, ...exemptions, [CONTENT]: content } };
     },
   };
 };

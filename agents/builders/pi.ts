@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { RETRIEVE_TOOL } from "../../engine/ccr/marker.ts";
-import { type Env, exemptLoopback } from "../launch/environment.ts";
+import type { Env } from "../launch/environment.ts";
 import { hasFlag, optionsOf, takeFlag } from "../profile.ts";
 import type { Builder, Request } from "./builder.ts";
 import { expandHome, networkObstacle } from "./plugin.ts";
@@ -14,13 +14,13 @@ export const build: Builder = (request) => {
   return {
     upstreams: {},
     env,
-    wire: ({ injected, retrieves, kit }) => ({
+    wire: ({ injected, retrieves, kit, exemptions }) => ({
       args: [
         ...injected.args,
         ...kit && !hasFlag(request.args, "--no-skills", "-ns") ? ["--skill", kit.skills] : [],
         ...retrieves ? withRetrieveTool(request.args) : request.args,
       ],
-      env: { ...injected.env, ...exemptLoopback(env) },
+      env: { ...injected.env, ...exemptions },
     }),
   };
 };

@@ -1,4 +1,5 @@
 import { CavemanError } from "../../engine/errors.ts";
+import { LOOPBACK_HOST } from "../../gateway/headers.ts";
 import { presentedUrl } from "../../gateway/providers/via.ts";
 
 /** Environment variables. */
@@ -16,17 +17,24 @@ const OUTER_UPSTREAMS = "CAVEMAN_OUTER_UPSTREAMS";
 
 /** What the gateway needs of the agent's variables: the network's, and AWS's to sign requests. */
 export function gatewayVariables(env: Env): Env {
-  const names = Object.keys(env)
-    .filter((name) => NETWORK_VARIABLES.includes(name) || name.startsWith("AWS_"));
+  const aws = Object.keys(env).filter((name) => name.startsWith("AWS_"));
+  return { ...networkOf(env), ...Object.fromEntries(aws.map((name) => [name, String(env[name])])) };
+}
+
+/** The network's variables alone. */
+export function networkOf(env: Env): Env {
+  const names = NETWORK_VARIABLES.filter((name) => name in env);
   return Object.fromEntries(names.map((name) => [name, String(env[name])]));
 }
 
-/** Both spellings of the user's proxy exemptions, with the gateway's host added. */
-export function exemptLoopback({ NO_PROXY, no_proxy }: Env): Env {
+/** Both spellings of the user's proxy exemptions, with loopback added as the gateway spells it. */
+export function exemptLoopback({ NO_PROXY, no_proxy }: Env, gateway = ""): Env {
+  const host = URL.parse(gateway)?.hostname ?? "";
+  const ours = LOOPBACK_HOST.test(host) ? host.replace(/[[\]]/g, "") : "127.0.0.1";
   const extend = (list = "") => {
     // A star exempts everything only while it stands alone.
     if (list === "*") return list;
-    return [...new Set([...list.split(",").filter(Boolean), "127.0.0.1"])].join(",");
+    return [...new Set([...list.split(",").filter(Boolean), ours])].join(",");
   };
   return { NO_PROXY: extend(NO_PROXY || no_proxy), no_proxy: extend(no_proxy || NO_PROXY) };
 }
@@ -43,7 +51,7 @@ export function markLaunch(url: string, upstreams: Env, env: Env): Env {
 /** If a URL is at an outer launch's gateway: its path there, and that gateway's upstreams. */
 export function outerLaunch(url: string, env: Env): { path: string; upstreams: Env } | undefined {
   const gateways = env[OUTER_URL]?.split(" ") ?? [];
-  const at = gateways.findIndex((gateway) => gateway && url.startsWith(gateway));
+  const at = gateways.findIndex((gateway) => gateway && `${url}/`.startsWith(`${gateway}/`));
   if (at < 0) return undefined;
   const upstreams = Object.fromEntries(new URLSearchParams(env[OUTER_UPSTREAMS]?.split(" ")[at]));
   return { path: url.slice(gateways[at].length), upstreams };

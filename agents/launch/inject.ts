@@ -7,7 +7,7 @@ import type { Env } from "./environment.ts";
 /** The values of the `{{cave_…}}` templates. Only a team's gateway has a key, and is managed. */
 export interface Gateway {
   base_url: string;
-  /** For a team with a second address. A launch's gateway answers only under `base_url`. */
+  /** A team's address with no key in it, for an agent that sends the key as a header. */
   proxy_url?: string;
   api_key?: string;
   org_id?: string;

@@ -1,6 +1,8 @@
+import { LOOPBACK_HOST } from "../../gateway/headers.ts";
 import type { Env } from "../launch/environment.ts";
 import { RETRIEVE_DEFINITION } from "../retrieve_definition.ts";
 import type { Invocation } from "../self.ts";
+import { isLoopback } from "../team/address.ts";
 import openclaw from "./openclaw.js" with { type: "text" };
 import opencode from "./opencode.js" with { type: "text" };
 import pi from "./pi.js" with { type: "text" };
@@ -14,7 +16,8 @@ export function pluginFiles(
   gateway: string,
   caveman?: Invocation & { env: Env; skills: string },
 ): Record<string, unknown> {
-  const launch = { gateway, caveman, tool: caveman && RETRIEVE_DEFINITION };
+  const unreachable = isLoopback(gateway) ? undefined : LOOPBACK_HOST.source;
+  const launch = { gateway, unreachable, caveman, tool: caveman && RETRIEVE_DEFINITION };
   return {
     [asset]: PLUGINS[asset],
     "shared.js": shared,

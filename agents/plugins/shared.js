@@ -8,6 +8,9 @@ export const tool = launch.tool;
 /** The folder with the skills. */
 export const skills = launch.caveman?.skills;
 
+/** The hosts that a gateway on another machine cannot reach. There are none for one on this. */
+export const unreachable = launch.unreachable && new RegExp(launch.unreachable);
+
 /** Longer than a hook waits for a locked store. Past it, the prompt goes on as it is. */
 const HOOK_MS = 15_000;
 const MODEL_PATH =
@@ -111,7 +114,7 @@ function webUrl(address) {
   const text = `${address}`;
   if (!/^https?:/i.test(text) || !URL.canParse(text) || text.startsWith(launch.gateway)) return;
   const url = new URL(text);
-  return url.username ? undefined : url;
+  return url.username || unreachable?.test(url.host) ? undefined : url;
 }
 
 function isForModel({ pathname }, input, init) {
