@@ -4,15 +4,18 @@ import { join } from "node:path";
 import { type Plan, planOf, type Survey } from "../agents/transcripts/plan.ts";
 import { encode } from "../engine/text.ts";
 import { type Figure, figure } from "../gateway/evidence/basis.ts";
-import type { Proposal } from "../gateway/evidence/proposals.ts";
+import { type Proposal, proposalsOf } from "../gateway/evidence/proposals.ts";
 import { type Syntax, withArgs } from "./args.ts";
 import {
   loadPrices,
+  loadStats,
   parseSince,
+  reportSettings,
   showCount,
   showMoney,
   showShare,
   SINCE_OPTION,
+  TEAM_OPTION,
 } from "./evidence.ts";
 import { formatCount } from "./quantities.ts";
 import { loadSettings } from "./settings.ts";
@@ -28,16 +31,34 @@ const syntax: Syntax = {
   name: "plan",
   description: "Replay your Claude Code and Codex sessions offline, and rank what would have cut " +
     "their cost. Nothing is changed or sent.",
-  options: { ...SINCE_OPTION, "--json": "print every proposal, with its basis, as JSON" },
+  options: {
+    ...SINCE_OPTION,
+    ...TEAM_OPTION,
+    "--json": "print every proposal, with its basis, as JSON",
+  },
 };
+
+interface Options {
+  since?: string;
+  team?: boolean;
+  json?: boolean;
+}
 
 /** `caveman plan`. */
 export function run(args: string[]): Promise<number> {
-  return withArgs<{ since?: string; json?: boolean }>(syntax, args, async (options) => {
+  return withArgs<Options>(syntax, args, async (options) => {
     const since = parseSince(options.since);
-    const plan = await loadPlan(since);
+    const plan = await (options.team ? loadTeamPlan : loadPlan)(since);
     await (options.json ? printJson(plan) : printLine(report(plan, since)));
   });
+}
+
+/** Transcripts stay on each member's machine, so only the ledger's proposals can be made. */
+async function loadTeamPlan(since?: string): Promise<Plan> {
+  const settings = await reportSettings(true);
+  const stats = await loadStats(settings, since, true);
+  const proposals = proposalsOf(stats, loadPrices(settings));
+  return { catalogue: stats.catalogue, agents: [], proposals };
 }
 
 async function loadPlan(since?: string): Promise<Plan> {
@@ -46,6 +67,7 @@ async function loadPlan(since?: string): Promise<Plan> {
   await using ledger = existsSync(join(home, "ledger.db"))
     ? await openLedger(settings, warn)
     : undefined;
+  let shown: number | undefined;
   try {
     return await planOf({
       place: { env: Deno.env.toObject(), cwd: Deno.cwd(), userHome: homedir() },
@@ -54,8 +76,11 @@ async function loadPlan(since?: string): Promise<Plan> {
       ledger,
       since,
       onProgress(share) {
+        const percent = Math.floor(share * 100);
+        if (percent === shown) return;
+        shown = percent;
         const bar = "#".repeat(share * BAR_WIDTH).padEnd(BAR_WIDTH, "-");
-        showProgress(`Replaying sessions [${bar}] ${Math.floor(share * 100)}%`);
+        showProgress(`Replaying sessions [${bar}] ${percent}%`);
       },
     });
   } finally {
@@ -111,7 +136,7 @@ function surveyOf(survey: Survey): string {
   const models = printable(survey.unpricedModels.join(", "));
   const notes = ([
     [survey.wrappedSessions, "session", "already went through Caveman; see caveman stats"],
-    [survey.unpriced, "request", `had no known price; add ${models} to prices.json`],
+    [survey.unpriced, "request", `had no known price; add ${models} to CAVEMAN_HOME/prices.json`],
     [survey.malformedLines, "malformed line", "skipped"],
     [survey.unreadableFiles, "file", "could not be read"],
   ] as const).filter(([{ value }]) => value)

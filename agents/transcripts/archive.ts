@@ -19,11 +19,12 @@ export class Archive {
       .sort((a, b) => a.created - b.created || a.path.localeCompare(b.path));
   }
 
-  /** A transcript's exchanges in their order, each once its usage is known. */
-  async *exchanges(path: string): AsyncIterable<Exchange> {
+  /** A transcript's exchanges, each once its usage is known. `onRead` hears its bytes so far. */
+  async *exchanges(path: string, onRead: (bytes: number) => void): AsyncIterable<Exchange> {
     const read = this.format.open(this.place);
-    let latest: Exchange | undefined;
+    let latest: Exchange | undefined, bytes = 0;
     for await (const { row, isOwn } of this.#rows([path])) {
+      if (isOwn) onRead(bytes += row.end);
       try {
         const begun = read(row);
         if (begun && latest) yield latest;

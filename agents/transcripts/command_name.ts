@@ -26,8 +26,8 @@ export function commandName(call: Call): string | undefined {
   const given = commandOf(call);
   if (!given || given.length > MAX_CHARACTERS || printedBy(given) !== "output") return undefined;
   const command = "input" in call.input ? commandIn(given) : given.replace(/^\S*sh -l?c /, "");
-  // Where a word ends is not plain in a substitution or a comment.
-  if (/[`#]|\$[({']/.test(command)) return undefined;
+  // Where a word ends is not plain in a substitution, a comment or an unclosed quote.
+  if (/[`#]|\$[({']/.test(command) || command.replace(TOKEN, "").trim()) return undefined;
   const commands: string[][] = [[]];
   for (const token of command.match(TOKEN) ?? []) {
     if (/^[;&|\n]/.test(token)) commands.push([]);

@@ -1,3 +1,4 @@
+import { Buffer } from "node:buffer";
 import { type Figure, figure } from "../../gateway/evidence/basis.ts";
 import type { Ledger } from "../../gateway/evidence/ledger.ts";
 import { CATALOGUE, type Prices } from "../../gateway/evidence/prices.ts";
@@ -14,7 +15,7 @@ import { claude } from "./claude.ts";
 import { codex } from "./codex.ts";
 import { Findings } from "./findings.ts";
 import { Replay, type ReplayOptions } from "./replay.ts";
-import type { Format, Place } from "./transcript.ts";
+import type { Exchange, Format, Place } from "./transcript.ts";
 
 const FORMATS: readonly Format[] = [claude, codex];
 
@@ -65,8 +66,9 @@ export async function planOf(options: PlanOptions): Promise<Plan> {
   for (const archive of archives) {
     const met: Met = { requests: new Set(), sessions: new Map() };
     for (const { path, bytes } of recent(archive)) {
-      onProgress?.(done / (total || 1));
-      await replayFile(archive, path, met, findings, options);
+      // A compressed file gives more bytes than it has.
+      const onRead = (read: number) => onProgress?.((done + Math.min(read, bytes)) / total);
+      await replayFile(archive.format, archive.exchanges(path, onRead), met, findings, options);
       done += bytes;
     }
     agents.push(surveyOf(archive, met, findings, options));
@@ -85,14 +87,14 @@ interface Met {
 }
 
 async function replayFile(
-  archive: Archive,
-  path: string,
+  format: Format,
+  exchanges: AsyncIterable<Exchange>,
   { requests, sessions }: Met,
   findings: Findings,
   { engine = {}, ledger, since = "" }: PlanOptions,
 ): Promise<void> {
   await using replay = new Replay(engine);
-  for await (const exchange of archive.exchanges(path)) {
+  for await (const exchange of exchanges) {
     const { id, session, usage, at, followsCompaction } = exchange;
     if (followsCompaction) await replay.forget();
     if (!usage || requests.has(id) || dayOf(at) < since) continue;
@@ -101,13 +103,13 @@ async function replayFile(
       sessions.set(detached(session), Boolean((await ledger?.totals({ session }))?.requests));
     }
     if (sessions.get(session)) continue;
-    findings.add(archive.format, exchange, await replay.resultsOf(exchange));
+    findings.add(format, exchange, await replay.resultsOf(exchange));
   }
 }
 
 /** A copy of a string. One that was sliced from a line would keep the whole line in memory. */
 function detached(text: string): string {
-  return structuredClone(text);
+  return Buffer.from(text).toString();
 }
 
 function surveyOf(
