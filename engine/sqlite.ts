@@ -1,5 +1,7 @@
 import { DatabaseSync, type SQLInputValue, type StatementSync } from "node:sqlite";
+import { pathToFileURL } from "node:url";
 import { CavemanError, messageOf } from "./errors.ts";
+import { DatabaseFiles, identityOf, isSettled } from "./sqlite_files.ts";
 
 /** SQLite's own wait blocks every stream of the gateway, so it is short and we retry around it. */
 const BLOCKING_WAIT_MS = 10;
@@ -10,7 +12,6 @@ const WAL_LIMIT_BYTES = 16 * 1024 ** 2;
 
 // SQLite's own words. The runtime gives error codes for statements, but not for `exec`.
 const BUSY = /database is locked/, DAMAGED = /is malformed|not a database|malformed database/;
-const SIDECARS = ["-wal", "-shm"];
 
 /** Options of a {@linkcode SqliteFile}. */
 export interface SqliteOptions {
@@ -63,7 +64,9 @@ export class Connection {
  * locks, reopens when the file is replaced, and sets the file aside when it is damaged.
  */
 export class SqliteFile {
-  #open?: { connection: Connection; inodes: (number | undefined)[] };
+  #connection?: Connection;
+  /** Of the file that was last opened, or tried. */
+  #identity = "";
 
   /** `migrations[n]` takes the schema from version n to n + 1. */
   constructor(
@@ -75,22 +78,18 @@ export class SqliteFile {
   /** Runs `work`, again if it met a lock. It must be safe to repeat. */
   async use<T>(work: (connection: Connection) => T, waitMs = LOCK_WAIT_MS): Promise<T> {
     const deadline = performance.now() + waitMs;
-    for (let replaced = false;;) {
+    for (let damaged: string | undefined;;) {
       try {
-        return work(this.#connect());
+        return work(this.#connect(damaged));
       } catch (error) {
         if (error instanceof CavemanError) throw error;
         const message = messageOf(error);
         if (BUSY.test(message) && performance.now() < deadline) {
           await new Promise((resolve) => setTimeout(resolve, BLOCKING_WAIT_MS * Math.random()));
-        } else if (DAMAGED.test(message) && !replaced) {
-          this.#setAside();
-          replaced = true;
+        } else if (DAMAGED.test(message) && damaged === undefined) {
+          damaged = this.#identity;
         } else {
-          throw new CavemanError(
-            `Cannot use ${this.path}: ${message}. Check its permissions, the free disk space and what else has it open.`,
-            { cause: error },
-          );
+          return this.#readOr(work, error);
         }
       }
     }
@@ -98,26 +97,19 @@ export class SqliteFile {
 
   /** Closes the file. A later use opens it again. */
   close(): void {
-    this.#open?.connection.database.close();
-    this.#open = undefined;
+    this.#connection?.database.close();
+    this.#connection = undefined;
   }
 
-  #connect(): Connection {
-    if (this.#open) {
-      const { connection, inodes: [inode, ...sidecars] } = this.#open;
-      if (inodeOf(this.path) === inode) return connection;
-      this.close();
-      // The old file's log would be replayed into its replacement.
-      for (const [i, suffix] of SIDECARS.entries()) {
-        const path = this.path + suffix;
-        if (sidecars[i] && inodeOf(path) === sidecars[i]) Deno.removeSync(path);
-      }
-    }
-    // Sidecars take the mode of the file. An existing file is never opened here, because closing
-    // any descriptor would drop the locks of this process's other connections.
-    if (inodeOf(this.path) === undefined) {
-      Deno.openSync(this.path, { create: true, write: true, mode: 0o600 }).close();
-    }
+  /** `damaged` identifies a file to set aside, unless another process has done so. */
+  #connect(damaged?: string): Connection {
+    const isCurrent = this.#identity !== damaged && identityOf(this.path) === this.#identity;
+    if (this.#connection && isCurrent) return this.#connection;
+    using files = new DatabaseFiles(this.path);
+    if (identityOf(this.path) === damaged) this.#setAside(files);
+    this.close();
+    files.prepare();
+    this.#identity = identityOf(this.path);
     const connection = new Connection(new DatabaseSync(this.path, { timeout: BLOCKING_WAIT_MS }));
     try {
       this.#migrate(connection);
@@ -125,9 +117,24 @@ export class SqliteFile {
       connection.database.close();
       throw error;
     }
-    const inodes = ["", ...SIDECARS].map((suffix) => inodeOf(this.path + suffix));
-    this.#open = { connection, inodes };
-    return connection;
+    files.record();
+    return this.#connection = connection;
+  }
+
+  /** Opening needs sidecars, which a full or read-only disk refuses. Reading can do without. */
+  #readOr<T>(work: (connection: Connection) => T, cause: unknown): T {
+    try {
+      if (this.#connection || BUSY.test(messageOf(cause)) || !isSettled(this.path)) throw cause;
+      const uri = `${pathToFileURL(this.path)}?immutable=1`;
+      using database = new DatabaseSync(uri, { readOnly: true });
+      return work(new Connection(database));
+    } catch {
+      throw new CavemanError(
+        `Cannot use ${this.path}: ${messageOf(cause)}. ` +
+          "Check its permissions, the free disk space and what else has it open.",
+        { cause },
+      );
+    }
   }
 
   #migrate(connection: Connection): void {
@@ -147,25 +154,11 @@ export class SqliteFile {
     });
   }
 
-  #setAside(): void {
+  #setAside(files: DatabaseFiles): void {
     const aside = `${this.path}.damaged-${Date.now()}`;
-    for (const suffix of [...SIDECARS, ""]) {
-      if (inodeOf(this.path + suffix) !== undefined) {
-        Deno.renameSync(this.path + suffix, aside + suffix);
-      }
-    }
-    this.close();
+    files.moveTo(aside);
     this.options.warn?.(
       `${this.path} was damaged. It is kept as ${aside}, and a new one is in use.`,
     );
-  }
-}
-
-function inodeOf(path: string): number | undefined {
-  try {
-    return Deno.statSync(path).ino ?? 0;
-  } catch (error) {
-    if (error instanceof Deno.errors.NotFound) return undefined;
-    throw error;
   }
 }

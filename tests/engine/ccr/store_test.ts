@@ -25,7 +25,7 @@ Deno.test("originals are compressed on disk, in files that only their owner can 
   const modes = [...Deno.readDirSync(folder.path)].map(({ name }) =>
     Deno.statSync(`${folder.path}/${name}`).mode & 0o777
   );
-  assert.deepEqual(modes, [0o600, 0o600, 0o600]);
+  assert.deepEqual(modes, [0o600, 0o600, 0o600, 0o600]);
 });
 
 Deno.test("a store from a newer version is refused and left as it is", async () => {
