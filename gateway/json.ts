@@ -24,7 +24,7 @@ interface Document {
 export class Json {
   private constructor(private readonly document: Document, private readonly cell: number) {}
 
-  /** Scans the structure once, at any depth. Throws on bad JSON; a bad string throws when read. */
+  /** Scans the structure once, at any depth. Throws on bad JSON, but does not look inside strings. */
   static parse(body: Uint8Array): Json {
     return new Json(scan(Buffer.from(body.buffer, body.byteOffset, body.length)), 0);
   }
@@ -46,15 +46,20 @@ export class Json {
     return this.document.bytes[this.start] === QUOTE;
   }
 
+  /** Undefined if it holds a bad string, which must not cost the rest of the body its views. */
   get value(): unknown {
-    return JSON.parse(this.document.bytes.toString("utf8", this.start, this.end));
+    try {
+      return JSON.parse(this.document.bytes.toString("utf8", this.start, this.end));
+    } catch {
+      return undefined;
+    }
   }
 
-  /** The value, if it is a string. */
+  /** The value, if it is a string that can be read. */
   get string(): string | undefined {
     if (!this.isString) return undefined;
     const { raw } = this;
-    return /[^ -[\]-~]/.test(raw) ? this.value as string : raw.slice(1, -1);
+    return /[^ -[\]-~]/.test(raw) ? this.value as string | undefined : raw.slice(1, -1);
   }
 
   /** The elements, if this is an array. */

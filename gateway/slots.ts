@@ -6,6 +6,10 @@ import type { CallEntry, Entry, ResultEntry } from "./protocols/protocol.ts";
 
 /** Calls of one turn that can be paired by order. Models make a few dozen; more pair by id alone. */
 const MAX_WAITING_CALLS = 1024;
+/** Deeper than any tool's arguments, and shallow enough to hash and copy by recursion. */
+const MAX_ARGUMENT_DEPTH = 200;
+/** Stands for a text that is not a JSON string. The engine leaves whatever has a NUL as it is. */
+const UNREADABLE = "\0";
 
 /** A result for the engine, and the place in the body where its view would go. */
 export interface PlacedSlot extends Slot {
@@ -49,7 +53,11 @@ export function slotsOf(entries: Iterable<Entry>): PlacedSlot[] {
         part,
         followsCompaction,
         textless: textless && (() => textless.map(readCall)),
-        read: () => ({ call: call && readCall(call), text: text.value as string, isError }),
+        read: () => ({
+          call: call && readCall(call),
+          text: text.value as string ?? UNREADABLE,
+          isError,
+        }),
       });
       followsCompaction = false;
     }
@@ -91,5 +99,13 @@ function readCall({ id, name, input, isEncoded }: CallEntry): Call {
     // A model can write bad JSON. It then counts as free-form input.
   }
   const isObject = typeof value === "object" && value !== null;
-  return { id, name, input: isObject ? value as Call["input"] : { input: value } };
+  const members = Object.entries(isObject ? value as object : { input: value });
+  const shallow = members.filter(([, member]) => nestsWithin(member, MAX_ARGUMENT_DEPTH));
+  const isWhole = isObject && shallow.length === members.length;
+  return { id, name, input: isWhole ? value as Call["input"] : Object.fromEntries(shallow) };
+}
+
+function nestsWithin(value: unknown, depth: number): boolean {
+  if (typeof value !== "object" || value === null) return true;
+  return depth > 0 && Object.values(value).every((member) => nestsWithin(member, depth - 1));
 }

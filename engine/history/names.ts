@@ -15,8 +15,9 @@ function subjectOf(call: Call): { subject: string; isPath: boolean } {
   const patched = /^\*\*\* (?:Add|Update) File: (.+)$/m.exec(texts[0] ?? "")?.[1];
   const path = "pattern" in call.input ? undefined : pathOf(call) ?? patched;
   if (path !== undefined && !/[\n\]]/.test(path)) return { subject: path, isPath: true };
-  const words = command ?? call.input.pattern ?? texts[0] ?? "";
-  const start = String(words).slice(0, 8 * COMMAND_CHARACTERS).replace(/\s+/g, " ").trim()
+  const words = [command, call.input.pattern, texts[0]].find((each) => typeof each === "string") ??
+    "";
+  const start = words.slice(0, 8 * COMMAND_CHARACTERS).replace(/\s+/g, " ").trim()
     .replace(/(?<= )[\w./@~-]+\/(?=[\w.-]+\.\w)/g, "…");
   return { subject: clipped(start, COMMAND_CHARACTERS), isPath: false };
 }

@@ -23,7 +23,10 @@ export function commandOf({ name, input }: Call): string | undefined {
   const value = name === "exec" && typeof input.input === "string"
     ? input.input
     : COMMAND_KEYS.map((key) => input[key]).find(Boolean);
-  if (Array.isArray(value)) return value.join(value === input.commands ? "\n" : " ");
+  if (Array.isArray(value)) {
+    const words = value.map((word) => typeof word === "string" ? word : JSON.stringify(word));
+    return words.join(value === input.commands ? "\n" : " ");
+  }
   return typeof value === "string" ? value : undefined;
 }
 

@@ -157,7 +157,7 @@ Deno.test("a gzipped response arrives readable", async () => {
 
 Deno.test("a body that cannot be parsed is forwarded untouched, and counted", async () => {
   await using gateway = testGateway();
-  const bodies = [body.slice(0, -1), "", body.replace("GET", "\\x"), new Uint8Array([0xff, 0, 1])];
+  const bodies = [body.slice(0, -1), "", new Uint8Array([0xff, 0, 1])];
   for (const bad of bodies) {
     assert.deepEqual((await gateway.relay(bad)).bytes, await new Blob([bad]).bytes());
   }
