@@ -33,8 +33,13 @@ export function decodeBody(body: Uint8Array, encoding: string | null): Uint8Arra
       return body;
     case "gzip":
       return gunzipSync(body, limit);
-    case "zstd":
-      return zstdDecompressSync(body, limit);
+    case "zstd": {
+      const decoded: unknown = zstdDecompressSync(body, { ...limit, info: true });
+      const { buffer, engine } = decoded as { buffer: Buffer; engine: { bytesWritten: number } };
+      // The runtime stops after one frame, and would drop the rest without a word.
+      if (engine.bytesWritten < body.length) throw new Error("More than one zstd frame");
+      return buffer;
+    }
     default:
       throw new Error(`Unknown content encoding: ${encoding}`);
   }
