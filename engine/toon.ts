@@ -36,6 +36,9 @@ function converted(source: string, format: string, convert: (text: string) => st
   try {
     return convert(safe).replace(standIn, (match, index) => originals[Number(index)] ?? match);
   } catch (error) {
+    if (error instanceof RangeError && /call stack/.test(error.message)) {
+      throw new CavemanError(`This ${format} is nested too deeply to convert.`);
+    }
     const cause = messageOf(error).replace(
       standIn,
       (match, index) => originals[Number(index)] ?? match,
