@@ -5,6 +5,7 @@ import { pixel } from "./pixel_bench.ts";
 import { plan } from "./plan_bench.ts";
 import { hooks } from "./hooks_bench.ts";
 import { stats } from "./stats_bench.ts";
+import { team } from "./team_bench.ts";
 import { type Benchmark, report } from "./measure.ts";
 
 const BENCHMARKS: Record<string, Benchmark> = {
@@ -15,6 +16,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   pixel,
   plan,
   stats,
+  team,
 };
 
 const [wanted, ...only] = Deno.args;

@@ -39,3 +39,11 @@ export async function report(rows: AsyncIterable<Row>): Promise<boolean> {
   }
   return verdicts.length > 0 && verdicts.every(Boolean);
 }
+
+/** The value that `rank` percent of `values` do not exceed. */
+export function percentile(values: readonly number[], rank: number): number {
+  return values.toSorted((a, b) => a - b)[Math.ceil(values.length * rank / 100) - 1];
+}
+
+/** How many times as long ten times the input may take: ten, and a fifth for the noise. */
+export const MAX_GROWTH = 12;
