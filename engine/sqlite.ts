@@ -1,7 +1,6 @@
 import { DatabaseSync, type SQLInputValue, type StatementSync } from "node:sqlite";
-import { pathToFileURL } from "node:url";
 import { CavemanError, messageOf } from "./errors.ts";
-import { DatabaseFiles, identityOf, isSettled } from "./sqlite_files.ts";
+import { DatabaseFiles, identityOf } from "./sqlite_files.ts";
 
 /** SQLite's own wait blocks every stream of the gateway, so it is short and we retry around it. */
 const BLOCKING_WAIT_MS = 10;
@@ -12,6 +11,7 @@ const WAL_LIMIT_BYTES = 16 * 1024 ** 2;
 
 // SQLite's own words. The runtime gives error codes for statements, but not for `exec`.
 const BUSY = /database is locked/, DAMAGED = /is malformed|not a database|malformed database/;
+const NO_ROOM = /disk I\/O error|disk is full/;
 
 /** Options of a {@linkcode SqliteFile}. */
 export interface SqliteOptions {
@@ -78,9 +78,9 @@ export class SqliteFile {
   /** Runs `work`, again if it met a lock. It must be safe to repeat. */
   async use<T>(work: (connection: Connection) => T, waitMs = LOCK_WAIT_MS): Promise<T> {
     const deadline = performance.now() + waitMs;
-    for (let damaged: string | undefined;;) {
+    for (let damaged: string | undefined, isCramped = false;;) {
       try {
-        return work(this.#connect(damaged));
+        return isCramped ? this.#useAlone(work) : work(this.#connect(damaged));
       } catch (error) {
         if (error instanceof CavemanError) throw error;
         const message = messageOf(error);
@@ -88,8 +88,13 @@ export class SqliteFile {
           await new Promise((resolve) => setTimeout(resolve, BLOCKING_WAIT_MS * Math.random()));
         } else if (DAMAGED.test(message) && damaged === undefined) {
           damaged = this.#identity;
+        } else if (NO_ROOM.test(message) && !this.#connection && !isCramped) {
+          isCramped = true;
         } else {
-          return this.#readOr(work, error);
+          throw new CavemanError(
+            `Cannot use ${this.path}: ${message}. Check its permissions, the free disk space and what else has it open.`,
+            { cause: error },
+          );
         }
       }
     }
@@ -121,20 +126,14 @@ export class SqliteFile {
     return this.#connection = connection;
   }
 
-  /** Opening needs sidecars, which a full or read-only disk refuses. Reading can do without. */
-  #readOr<T>(work: (connection: Connection) => T, cause: unknown): T {
-    try {
-      if (this.#connection || BUSY.test(messageOf(cause)) || !isSettled(this.path)) throw cause;
-      const uri = `${pathToFileURL(this.path)}?immutable=1`;
-      using database = new DatabaseSync(uri, { readOnly: true });
-      return work(new Connection(database));
-    } catch {
-      throw new CavemanError(
-        `Cannot use ${this.path}: ${messageOf(cause)}. ` +
-          "Check its permissions, the free disk space and what else has it open.",
-        { cause },
-      );
-    }
+  /** Sharing needs a sidecar, for which a full disk has no room. A sole user can do without. */
+  #useAlone<T>(work: (connection: Connection) => T): T {
+    using _files = new DatabaseFiles(this.path);
+    using database = new DatabaseSync(this.path, { timeout: BLOCKING_WAIT_MS });
+    database.exec("pragma locking_mode = exclusive");
+    const connection = new Connection(database);
+    this.#migrate(connection);
+    return work(connection);
   }
 
   #migrate(connection: Connection): void {

@@ -7,13 +7,13 @@ const RECORD_BYTES = 192;
 
 /** What tells a file from another that takes its name, or even its inode. Empty if there is none. */
 export function identityOf(path: string): string {
-  const stat = statOf(path);
-  return stat ? `${stat.ino}@${stat.birthtime?.getTime()}` : "";
-}
-
-/** Whether a database's own file holds everything, with nothing waiting in its log. */
-export function isSettled(path: string): boolean {
-  return Boolean(statOf(path)?.size) && !statOf(`${path}-wal`)?.size;
+  try {
+    const { ino, birthtime } = Deno.statSync(path);
+    return `${ino}@${birthtime?.getTime()}`;
+  } catch (error) {
+    if (error instanceof Deno.errors.NotFound) return "";
+    throw error;
+  }
 }
 
 /**
@@ -76,14 +76,5 @@ export class DatabaseFiles implements Disposable {
 
   [Symbol.dispose](): void {
     this.#lock?.close();
-  }
-}
-
-function statOf(path: string): Deno.FileInfo | undefined {
-  try {
-    return Deno.statSync(path);
-  } catch (error) {
-    if (error instanceof Deno.errors.NotFound) return undefined;
-    throw error;
   }
 }
