@@ -1,4 +1,4 @@
-import { zstdCompressSync, zstdDecompressSync } from "node:zlib";
+import { CavemanError } from "../errors.ts";
 import { type Connection, SqliteFile, type SqliteOptions } from "../sqlite.ts";
 import { type Handle, handleOf } from "./handle.ts";
 import {
@@ -22,7 +22,7 @@ import {
   type StoreOptions,
   type StoreUsage,
 } from "./store.ts";
-import { decisionOf, type ViewRow } from "./view_row.ts";
+import { decisionOf, packed, unpacked, type ViewRow } from "./view_row.ts";
 
 // Texts are zstd blobs: SQLite would cut TEXT at a NUL. `used_at` comes before them, and a row
 // without `text` is a result that was sent whole.
@@ -79,7 +79,11 @@ export class SqliteStore implements Store {
     );
     if (!row) return undefined;
     await this.#touch("update originals set used_at = ? where handle = ?", handle);
-    return new Uint8Array(zstdDecompressSync(row.bytes));
+    const original = unpacked(row.bytes);
+    if (original && handleOf(original) === handle) return original;
+    // The next result with these bytes can then store them again.
+    await this.#file.use((db) => db.run("delete from originals where handle = ?", handle));
+    throw new CavemanError(`The stored copy of ${handle} was damaged. Run the tool again.`);
   }
 
   /** See {@linkcode Store.decisions}. */
@@ -104,7 +108,7 @@ export class SqliteStore implements Store {
               view.type,
               Number(view.lossy),
               view.saved,
-              zstdCompressSync(view.text),
+              packed(view.text),
               view.pages?.join() ?? null,
             ]
             : [null, null, null, null, null, null];
@@ -128,7 +132,7 @@ export class SqliteStore implements Store {
     const rows = await this.#file.use((db) =>
       db.all<ViewRow>(sql, ...handle ? [handle] : [], limit)
     );
-    return rows.map((row) => decisionOf(row).view!);
+    return rows.flatMap((row) => decisionOf(row).view ?? []);
   }
 
   /** See {@linkcode Store.objects}. */
@@ -211,7 +215,7 @@ export class SqliteStore implements Store {
       "insert into originals values (?, ?, ?)",
       handle,
       this.#now(),
-      zstdCompressSync(original),
+      packed(original),
     );
     checkBudget(bytesIn(db), this.#budget);
   }

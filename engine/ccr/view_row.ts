@@ -1,4 +1,5 @@
-import { zstdDecompressSync } from "node:zlib";
+import type { Buffer } from "node:buffer";
+import { constants, zstdCompressSync, zstdDecompressSync } from "node:zlib";
 import { decode } from "../text.ts";
 import type { Handle } from "./handle.ts";
 import type { Decision } from "./store.ts";
@@ -16,9 +17,24 @@ export interface ViewRow {
   pages: string | null;
 }
 
-/** The decision that a row holds. */
+/** Content as a database holds it, with a checksum, since SQLite has none. */
+export function packed(content: string | Uint8Array): Buffer {
+  return zstdCompressSync(content, { params: { [constants.ZSTD_c_checksumFlag]: 1 } });
+}
+
+/** What was packed, unless it is damaged. */
+export function unpacked(bytes: Uint8Array): Uint8Array | undefined {
+  try {
+    return new Uint8Array(zstdDecompressSync(bytes));
+  } catch {
+    return undefined;
+  }
+}
+
+/** The decision that a row holds. A damaged view gives way to its original. */
 export function decisionOf({ key, text, lossy, pages, ...rest }: ViewRow): Decision {
-  if (!text) return { key };
-  const view = { ...rest, text: decode(zstdDecompressSync(text)), lossy: Boolean(lossy) };
+  const bytes = text && unpacked(text);
+  if (!bytes?.length) return { key };
+  const view = { ...rest, text: decode(bytes), lossy: Boolean(lossy) };
   return { key, view: pages ? { ...view, pages: pages.split(",") } : view };
 }
