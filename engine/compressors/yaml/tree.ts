@@ -17,7 +17,7 @@ const MAX_DEPTH = 64;
 const STEP = 2;
 /** Anchors and tags are shorter than this. */
 const MAX_PROPERTY_CHARS = 200;
-const KEY = /^("[^"]{0,200}"|'[^']{0,200}'|[^\s"'[{#]\S{0,200}?):(?: +|$)/;
+const KEY = /^("(?:[^"\\]|\\.){0,200}"|'[^']{0,200}'|[^\s"'[{#]\S{0,200}?):(?: +|$)/;
 const DASH = /^-(?: +|$)/;
 /** An anchor, a tag or a comment, after which a map or a list may still follow. */
 const NO_SCALAR = /^(?:[&!]\S*)?(?: *#.*)?$/;
