@@ -40,12 +40,12 @@ const SEARCHES =
 /** Flags with which a program narrows its own output. */
 const NARROWS = /\s--(jq|query|template|format|pretty|fields|filter|grep|tail)\b|\s-o[ =]?jsonpath/;
 
-const LOG_PATH =
-  /(\.(log|out|err)(\.[\d-]+)?|[._-]log\.(txt|jsonl|ndjson)|(^|[\\/])logs?[\\/]([^\\/]+[\\/])*[^.\\/]+)$/i;
+const LOG_PATH = /(\.(log|out|err)(\.[\d-]+)?|[._-]log\.(txt|jsonl|ndjson))$/i;
+const LOG_FOLDER = /(^|[\\/])logs?[\\/]/i, NO_EXTENSION = /[\\/][^.\\/]+$/;
 
 /** Whether a file is named as a log is. */
 export function isLogPath(path: string): boolean {
-  return LOG_PATH.test(path);
+  return LOG_PATH.test(path) || (LOG_FOLDER.test(path) && NO_EXTENSION.test(path));
 }
 
 /** What `command` may print, erring towards a file. */
