@@ -1,21 +1,20 @@
 import { Buffer } from "node:buffer";
+import { pause, PIECE } from "../engine/pace.ts";
+import { decode } from "../engine/text.ts";
+import {
+  ARRAY,
+  BACKSLASH,
+  CELLS,
+  type Document,
+  latin1,
+  OBJECT,
+  QUOTE,
+  scan,
+  SPACE,
+} from "./json_scan.ts";
 
-/** Values in one body. A full context window has a few tens of thousands. */
-const MAX_VALUES = 2 ** 22;
-const SCALAR = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null/y;
-const QUOTE = 34, COMMA = 44, COLON = 58, BACKSLASH = 92, ARRAY = 91, OBJECT = 123;
-/** `]` and `}` are each two codes after their opener. */
-const TO_CLOSER = 2;
-/** Each value takes three cells of the tape: its start, its end, and the cell after its contents. */
-const CELLS = 3;
-
-interface Document {
-  bytes: Buffer;
-  /** One character per byte, so that offsets are byte offsets and searches are native. */
-  source: string;
-  tape: Int32Array;
-  hasEscapedKeys: boolean;
-}
+/** What follows the backslash of the longest escape, `\u2014`. */
+const ESCAPE_BYTES = 5;
 
 /**
  * A value inside a JSON body, known by its byte range. Nothing is decoded until it is asked for,
@@ -26,7 +25,7 @@ export class Json {
 
   /** Scans the structure once, at any depth. Throws on bad JSON, but does not look inside strings. */
   static parse(body: Uint8Array): Json {
-    return new Json(scan(Buffer.from(body.buffer, body.byteOffset, body.length)), 0);
+    return new Json(scan(new Uint8Array(body.buffer, body.byteOffset, body.length)), 0);
   }
 
   get start(): number {
@@ -37,9 +36,14 @@ export class Json {
     return this.document.tape[this.cell + 1];
   }
 
-  /** The bytes as they were sent, one to a character. Good for comparing. */
+  /** The value's part of the body, uncopied. */
+  get bytes(): Uint8Array {
+    return this.document.bytes.subarray(this.start, this.end);
+  }
+
+  /** The bytes as they were sent, one to a character. */
   get raw(): string {
-    return this.document.source.slice(this.start, this.end);
+    return latin1(this.document.bytes, this.start, this.end);
   }
 
   get isString(): boolean {
@@ -49,7 +53,7 @@ export class Json {
   /** Undefined if it holds a bad string, which must not cost the rest of the body its views. */
   get value(): unknown {
     try {
-      return JSON.parse(this.document.bytes.toString("utf8", this.start, this.end));
+      return JSON.parse(decode(this.bytes));
     } catch {
       return undefined;
     }
@@ -58,8 +62,27 @@ export class Json {
   /** The value, if it is a string that can be read. */
   get string(): string | undefined {
     if (!this.isString) return undefined;
-    const { raw } = this;
-    return /[^ -[\]-~]/.test(raw) ? this.value as string | undefined : raw.slice(1, -1);
+    const { bytes } = this.document, from = this.start + 1, to = this.end - 1;
+    for (let at = from; at < to; at++) {
+      const isPlain = bytes[at] >= SPACE && bytes[at] < 0x80 && bytes[at] !== BACKSLASH;
+      if (!isPlain) return this.value as string | undefined;
+    }
+    return latin1(bytes, from, to);
+  }
+
+  /** A long string's {@linkcode Json.string}, read in pieces between which other work goes on. */
+  async pacedString(): Promise<string | undefined> {
+    const bytes = this.bytes.subarray(1, -1), pieces: string[] = [];
+    for (let from = 0, to; from < bytes.length; from = to) {
+      for (to = from + PIECE; to < bytes.length && !isBetweenCharacters(bytes, to);) to++;
+      try {
+        pieces.push(JSON.parse(`"${decode(bytes.subarray(from, to))}"`));
+      } catch {
+        return undefined;
+      }
+      await pause(bytes.length);
+    }
+    return pieces.join("");
   }
 
   /** The elements, if this is an array. */
@@ -80,13 +103,13 @@ export class Json {
 
   /** The member under an ASCII key, if this is an object. The last wins, as in `JSON.parse`. */
   get(key: string): Json | undefined {
-    const { document, cell } = this, { tape, source } = document;
+    const { document, cell } = this, { tape, bytes } = document;
     if (document.bytes[this.start] !== OBJECT) return undefined;
     let found: number | undefined;
     for (let at = cell + CELLS; at < tape[cell + 2]; at = tape[at + CELLS + 2]) {
       const matches = document.hasEscapedKeys
         ? new Json(document, at).string === key
-        : tape[at + 1] - tape[at] - 2 === key.length && source.startsWith(key, tape[at] + 1);
+        : tape[at + 1] - tape[at] - 2 === key.length && standsAt(bytes, tape[at] + 1, key);
       if (matches) found = at + CELLS;
     }
     return found === undefined ? undefined : new Json(document, found);
@@ -115,76 +138,13 @@ export function splice(
   return Buffer.concat([...pieces, body.subarray(next)]);
 }
 
-function scan(bytes: Buffer): Document {
-  const source = bytes.toString("latin1");
-  const open: number[] = [];
-  let tape = new Int32Array(CELLS * 2048);
-  let at = 0, size = 0, hasEscapedKeys = false;
+function standsAt(bytes: Uint8Array, start: number, key: string): boolean {
+  for (let i = 0; i < key.length; i++) if (bytes[start + i] !== key.charCodeAt(i)) return false;
+  return true;
+}
 
-  const fail = (): never => {
-    throw new SyntaxError(`Bad JSON at byte ${at}`);
-  };
-  const peek = (): number => {
-    let code = bytes[at];
-    while (code === 32 || code === 10 || code === 13 || code === 9) code = bytes[++at];
-    return code;
-  };
-  const push = (end: number): void => {
-    if (size === tape.length) {
-      if (size >= MAX_VALUES * CELLS) fail();
-      const full = tape;
-      (tape = new Int32Array(size * 2)).set(full);
-    }
-    tape[size] = at;
-    tape[size + 1] = at = end;
-    tape[size + 2] = size += CELLS;
-  };
-  const endOfString = (): number => {
-    for (let quote = at; (quote = source.indexOf('"', quote + 1)) >= 0;) {
-      let before = quote - 1;
-      while (bytes[before] === BACKSLASH) before--;
-      if ((quote - before) % 2 === 1) return quote + 1;
-    }
-    return fail();
-  };
-  const key = (): void => {
-    if (peek() !== QUOTE) fail();
-    const end = endOfString();
-    for (let i = at; i < end; i++) hasEscapedKeys ||= bytes[i] === BACKSLASH;
-    push(end);
-    if (peek() !== COLON) fail();
-    at++;
-  };
-
-  do {
-    const code = peek();
-    if (code === OBJECT || code === ARRAY) {
-      open.push(size);
-      push(at + 1);
-      if (peek() !== code + TO_CLOSER) {
-        if (code === OBJECT) key();
-        continue;
-      }
-    } else if (code === QUOTE) {
-      push(endOfString());
-    } else {
-      SCALAR.lastIndex = at;
-      push(SCALAR.test(source) ? SCALAR.lastIndex : fail());
-    }
-    // A value has ended: close containers until a comma announces the next one.
-    while (open.length) {
-      const container = open[open.length - 1], opener = bytes[tape[container]], next = peek();
-      at++;
-      if (next === COMMA) {
-        if (opener === OBJECT) key();
-        break;
-      }
-      if (next !== opener + TO_CLOSER) fail();
-      tape[container + 1] = at;
-      tape[container + 2] = size;
-      open.pop();
-    }
-  } while (open.length);
-  if (peek() !== undefined) fail();
-  return { bytes, source, tape, hasEscapedKeys };
+/** Whether a string can be cut before `at` without splitting an escape or a UTF-8 sequence. */
+function isBetweenCharacters(bytes: Uint8Array, at: number): boolean {
+  for (let i = at - ESCAPE_BYTES; i < at; i++) if (bytes[i] === BACKSLASH) return false;
+  return (bytes[at] & 0xc0) !== 0x80;
 }

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import { PIECE } from "../../engine/pace.ts";
 import { Json, splice } from "../../gateway/json.ts";
 
 const encode = (text) => new TextEncoder().encode(text);
@@ -64,4 +65,13 @@ Deno.test("nesting 100,000 deep is scanned, and a value beside it replaced", () 
   const body = encode(`{"é":${deep},"b":"🦴"}`);
   const spliced = splice(body, [{ at: Json.parse(body).get("b"), bytes: encode("1") }]);
   assert(new TextDecoder().decode(spliced) === `{"é":${deep},"b":1}`);
+});
+
+Deno.test("a long string reads the same in pieces, wherever a piece ends", async () => {
+  const unit = 'é🦴\\\\\\"\\ud83e\\uddb4\\n\ufeffplain';
+  for (let shift = 0; shift <= encode(unit).length; shift++) {
+    const text = `"${"x".repeat(PIECE - shift)}${unit.repeat(3)}"`;
+    assert(await parse(text).pacedString() === JSON.parse(text), `shifted by ${shift}`);
+  }
+  assert.equal(await parse(`"${"x".repeat(PIECE)}\\q"`).pacedString(), undefined);
 });

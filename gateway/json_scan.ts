@@ -1,0 +1,127 @@
+import { Buffer } from "node:buffer";
+
+/** Values in one body. A full context window has a few tens of thousands. */
+const MAX_VALUES = 2 ** 22;
+const SCALAR = /^(?:-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null)$/;
+export const SPACE = 32,
+  QUOTE = 34,
+  COMMA = 44,
+  COLON = 58,
+  BACKSLASH = 92,
+  ARRAY = 91,
+  OBJECT = 123;
+/** `]` and `}` are each two codes after their opener. */
+const TO_CLOSER = 2;
+/** Each value takes three cells of the tape: its start, its end, and the cell after its contents. */
+export const CELLS = 3;
+/** Up to this length, joining a text's characters is quicker than a call into the runtime. */
+const SHORT_BYTES = 12;
+
+/** The body is never made into a string: any slice of one, such as an id, would keep it all alive. */
+export interface Document {
+  bytes: Uint8Array;
+  tape: Int32Array;
+  hasEscapedKeys: boolean;
+}
+
+/** Notes where each value of a JSON body starts and ends. Throws on bad JSON. */
+export function scan(bytes: Uint8Array): Document {
+  const words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const open: number[] = [];
+  let tape = new Int32Array(CELLS * 2048);
+  let at = 0, size = 0, hasEscapedKeys = false;
+
+  const fail = (): never => {
+    throw new SyntaxError(`Bad JSON at byte ${at}`);
+  };
+  const peek = (): number => {
+    let code = bytes[at];
+    while (code === 32 || code === 10 || code === 13 || code === 9) code = bytes[++at];
+    return code;
+  };
+  const push = (end: number): void => {
+    if (size === tape.length) {
+      if (size >= MAX_VALUES * CELLS) fail();
+      const full = tape;
+      (tape = new Int32Array(size * 2)).set(full);
+    }
+    tape[size] = at;
+    tape[size + 1] = at = end;
+    tape[size + 2] = size += CELLS;
+  };
+  const endOfString = (): number => {
+    for (let quote = at; (quote = nextQuote(bytes, words, quote + 1)) < bytes.length;) {
+      let before = quote - 1;
+      while (bytes[before] === BACKSLASH) before--;
+      if ((quote - before) % 2 === 1) return quote + 1;
+    }
+    return fail();
+  };
+  const key = (): void => {
+    if (peek() !== QUOTE) fail();
+    const end = endOfString();
+    for (let i = at; i < end; i++) hasEscapedKeys ||= bytes[i] === BACKSLASH;
+    push(end);
+    if (peek() !== COLON) fail();
+    at++;
+  };
+
+  do {
+    const code = peek();
+    if (code === OBJECT || code === ARRAY) {
+      open.push(size);
+      push(at + 1);
+      if (peek() !== code + TO_CLOSER) {
+        if (code === OBJECT) key();
+        continue;
+      }
+    } else if (code === QUOTE) {
+      push(endOfString());
+    } else {
+      let end = at;
+      while (isInScalar(bytes[end])) end++;
+      push(SCALAR.test(latin1(bytes, at, end)) ? end : fail());
+    }
+    // A value has ended: close containers until a comma announces the next one.
+    while (open.length) {
+      const container = open[open.length - 1], opener = bytes[tape[container]], next = peek();
+      at++;
+      if (next === COMMA) {
+        if (opener === OBJECT) key();
+        break;
+      }
+      if (next !== opener + TO_CLOSER) fail();
+      tape[container + 1] = at;
+      tape[container + 2] = size;
+      open.pop();
+    }
+  } while (open.length);
+  if (peek() !== undefined) fail();
+  return { bytes, tape, hasEscapedKeys };
+}
+
+/** A range of bytes, one to a character. */
+export function latin1(bytes: Uint8Array, start: number, end: number): string {
+  if (end - start > SHORT_BYTES) {
+    return Buffer.from(bytes.buffer, bytes.byteOffset + start, end - start).toString("latin1");
+  }
+  let text = "";
+  for (let at = start; at < end; at++) text += String.fromCharCode(bytes[at]);
+  return text;
+}
+
+/** The place of the first quote from `at` on, or the end. Most of a body is passed here. */
+function nextQuote(bytes: Uint8Array, words: DataView, at: number): number {
+  // Four bytes at a time: a quote becomes a zero byte, which alone borrows in the subtraction.
+  for (const last = bytes.length - 4; at <= last; at += 4) {
+    const word = words.getInt32(at, true) ^ 0x22222222;
+    if ((word - 0x01010101) & ~word & 0x80808080) break;
+  }
+  while (at < bytes.length && bytes[at] !== QUOTE) at++;
+  return at;
+}
+
+function isInScalar(code: number): boolean {
+  return code > SPACE && code !== COMMA && code !== ARRAY + TO_CLOSER &&
+    code !== OBJECT + TO_CLOSER;
+}
