@@ -22,7 +22,7 @@ import {
   type StoreOptions,
   type StoreUsage,
 } from "./store.ts";
-import { decisionOf, packed, unpacked, type ViewRow } from "./view_row.ts";
+import { decisionOf, packed, packedPaced, unpacked, type ViewRow } from "./view_row.ts";
 
 // Texts are zstd blobs: SQLite would cut TEXT at a NUL. `used_at` comes before them, and a row
 // without `text` is a result that was sent whole.
@@ -62,10 +62,10 @@ export class SqliteStore implements Store {
 
   /** See {@linkcode Store.put}. */
   async put(original: Uint8Array, filing?: Filing): Promise<Handle> {
-    const handle = handleOf(original);
+    const handle = handleOf(original), blob = await packedPaced(original);
     await this.#file.use((db) =>
       db.transaction(() => {
-        this.#keep(db, handle, original);
+        this.#keep(db, handle, blob);
         if (filing) this.#fileUnder(db, filing, handle, true);
       })
     );
@@ -96,11 +96,13 @@ export class SqliteStore implements Store {
   }
 
   /** See {@linkcode Store.decide}. */
-  decide(conversation: string, proposals: readonly Proposal[]): Promise<Decision[]> {
+  async decide(conversation: string, proposals: readonly Proposal[]): Promise<Decision[]> {
+    const blobs: (Uint8Array | undefined)[] = [];
+    for (const { original } of proposals) blobs.push(original && await packedPaced(original));
     return this.#file.use((db) =>
       db.transaction(() => {
         db.run("insert or replace into conversations values (?, ?)", conversation, this.#now());
-        return proposals.map(({ original, filing, ...decision }) => {
+        return proposals.map(({ original, filing, ...decision }, i) => {
           const { key, view } = decision;
           const columns = view
             ? [
@@ -116,7 +118,7 @@ export class SqliteStore implements Store {
           if (!db.run(insert, conversation, key, ...columns)) {
             return decisionsIn(db, conversation, [key])[0];
           }
-          if (view && original) this.#keep(db, view.handle, original);
+          if (view && blobs[i]) this.#keep(db, view.handle, blobs[i]);
           if (filing) this.#fileUnder(db, filing, filing.handle, Boolean(original));
           return decision;
         });
@@ -209,14 +211,9 @@ export class SqliteStore implements Store {
     return Promise.resolve(this.#file.close());
   }
 
-  #keep(db: Connection, handle: Handle, original: Uint8Array): void {
+  #keep(db: Connection, handle: Handle, blob: Uint8Array): void {
     if (db.run("update originals set used_at = ? where handle = ?", this.#now(), handle)) return;
-    db.run(
-      "insert into originals values (?, ?, ?)",
-      handle,
-      this.#now(),
-      packed(original),
-    );
+    db.run("insert into originals values (?, ?, ?)", handle, this.#now(), blob);
     checkBudget(bytesIn(db), this.#budget);
   }
 

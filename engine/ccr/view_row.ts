@@ -1,5 +1,6 @@
-import type { Buffer } from "node:buffer";
-import { constants, zstdCompressSync, zstdDecompressSync } from "node:zlib";
+import { Buffer } from "node:buffer";
+import { constants, createZstdCompress, zstdCompressSync, zstdDecompressSync } from "node:zlib";
+import { pause, PIECE } from "../pace.ts";
 import { decode } from "../text.ts";
 import type { Handle } from "./handle.ts";
 import type { Decision } from "./store.ts";
@@ -17,9 +18,26 @@ export interface ViewRow {
   pages: string | null;
 }
 
+const CHECKSUMMED = { params: { [constants.ZSTD_c_checksumFlag]: 1 } };
+
 /** Content as a database holds it, with a checksum, since SQLite has none. */
 export function packed(content: string | Uint8Array): Buffer {
-  return zstdCompressSync(content, { params: { [constants.ZSTD_c_checksumFlag]: 1 } });
+  return zstdCompressSync(content, CHECKSUMMED);
+}
+
+/** Like {@linkcode packed}, in pieces, since the runtime compresses only on this thread. */
+export async function packedPaced(content: Uint8Array): Promise<Buffer> {
+  if (content.length <= PIECE) return packed(content);
+  const stream = createZstdCompress(CHECKSUMMED);
+  const feed = async (): Promise<void> => {
+    for (let at = 0; at < content.length; at += PIECE) {
+      await pause(content.length);
+      stream.write(content.subarray(at, at + PIECE));
+    }
+    stream.end();
+  };
+  const [chunks] = await Promise.all([stream.toArray(), feed()]);
+  return Buffer.concat(chunks);
 }
 
 /** What was packed, unless it is damaged. */

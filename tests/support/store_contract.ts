@@ -25,6 +25,7 @@ export function storeContract(name, open) {
         new Uint8Array(),
         new Uint8Array([0xef, 0xbb, 0xbf, 0, 0xff]),
         random(70_000),
+        random(2_200_000),
       ]
     ) {
       assert.equal(await store.put(original), handleOf(original));
