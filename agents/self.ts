@@ -22,5 +22,6 @@ function runtimeArgs(): string[] {
     return [...run, "--config", path("deno.json"), path("main.ts")];
   }
   const published = `jsr:${manifest.name}@${manifest.version}`;
-  return [...run, "--unstable-no-legacy-abort", "--no-config", "--no-lock", published];
+  const unstable = manifest.unstable.map((feature) => `--unstable-${feature}`);
+  return [...run, ...unstable, "--no-config", "--no-lock", published];
 }

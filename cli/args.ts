@@ -1,4 +1,3 @@
-import { Command, CommanderError } from "commander";
 import { print } from "./terminal.ts";
 import { UsageError } from "./usage_error.ts";
 
@@ -23,6 +22,8 @@ export async function withArgs<Options>(
   args: string[],
   action: (options: Options, operands: string[]) => Promise<void>,
 ): Promise<number> {
+  if (needsNoParser(syntax, args)) return action({} as Options, args).then(() => 0);
+  const { Command, CommanderError } = await import("commander");
   const command = new Command(`caveman ${syntax.name}`).description(syntax.description);
   for (const [name, help] of Object.entries(syntax.operands ?? {})) command.argument(name, help);
   for (const [flag, help] of Object.entries(syntax.options ?? {})) command.option(flag, help);
@@ -45,4 +46,13 @@ export async function withArgs<Options>(
   }
   await action(command.opts() as Options, command.args);
   return 0;
+}
+
+/** Whether `args` are just the operands. Loading the parser takes half as long as starting Deno. */
+function needsNoParser({ operands = {}, options = {} }: Syntax, args: string[]): boolean {
+  const names = Object.keys(operands);
+  const required = names.filter((name) => name.startsWith("<"));
+  const hasDefaults = Object.keys(options).some((flag) => flag.includes("--no-"));
+  return !hasDefaults && args.length >= required.length && args.length <= names.length &&
+    !args.some((arg) => arg.startsWith("-"));
 }

@@ -48,11 +48,6 @@ export function run(args: string[]): Promise<number> {
   });
 }
 
-/** The whole command line, for the entry point's short way here. */
-export function main([, ...args]: string[]): Promise<number> {
-  return run(args).catch((error) => ignore(error) ?? 1);
-}
-
 /** Gives an agent's event to `handle`. Once the command line is understood, the exit code is 0. */
 export async function runHook(args: string[], handle: Handler): Promise<number> {
   if (args.includes("--help") || args.includes("-h")) return printLine(HELP).then(() => 0);
