@@ -46,7 +46,7 @@ export async function writeConfig(path: string, entries: Entries): Promise<void>
 /** The place and kind of the first fault. `JSON.parse` often names no place. */
 async function syntaxFault(text: string): Promise<string> {
   if (text.includes("\0")) return ":1:1: not saved as UTF-8";
-  const { default: jsonc } = await import("jsonc-parser");
+  const jsonc = await import("jsonc-parser");
   const faults: string[] = [];
   jsonc.visit(text, {
     onError(code, _offset, _length, line, column) {

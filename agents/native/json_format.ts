@@ -1,4 +1,5 @@
-import jsonc, { type Node, type ParseError } from "jsonc-parser";
+import * as jsonc from "jsonc-parser";
+import type { Node, ParseError } from "jsonc-parser";
 import { type Format, type Place, SyntaxFault } from "./format.ts";
 
 /** JSON, perhaps with comments. The library's `modify` reformats neighbours, so edits are splices. */
