@@ -15,6 +15,8 @@ const RECONNECT_S = 0.5;
 const CONNECTIONS = 5;
 /** Any number would do, if every version of Caveman uses the same. */
 const MIGRATION_LOCK = 0x63617665;
+/** A later `@` means that the password was cut short, and an error could quote the rest as a host. */
+const URL_SHAPE = /^postgres(ql)?:\/\/([^@/?#]*@)?[^@]*$/;
 const BIGINT = 20, NUMERIC = 1700;
 
 /** A pool for turns, or one patient connection for chores. It connects on first use. */
@@ -22,7 +24,7 @@ export async function connect(url: string, use: "turns" | "chores"): Promise<Dat
   const { default: postgres } = await import("postgres");
   let sql: Sql;
   try {
-    if (!/^postgres(ql)?:\/\//.test(url)) throw new Error();
+    if (!URL_SHAPE.test(url)) throw new Error();
     sql = postgres(url, {
       max: use === "turns" ? CONNECTIONS : 1,
       query_timeout: use === "turns" ? TURN_TIMEOUT_S : CHORE_TIMEOUT_S,

@@ -104,6 +104,7 @@ const KEEP = `
 
 const LEDGER = `${LEDGER_SCHEMA}
   create index requests_by_time on requests using brin (at);
+  create index requests_by_member on requests (member);
 `;
 
 /** Each runs once, in order. Add to the end, and never edit one that has been released. */

@@ -26,6 +26,8 @@ export type PolicyChanges = { [Rule in keyof Policy]?: Policy[Rule] | null };
 
 /** Azure runs the deployment in the path, whatever the body says. */
 const DEPLOYMENT = /\/deployments\/([^/]+)/i;
+/** So does Google with the resource before a method, which may be a tuned model or an endpoint. */
+const RESOURCE = /\/(?!v1internal:)([^/:]+):\w+$/;
 /** What Gemini CLI posts to sign in. Neither runs a model. */
 const SIGN_IN = /\/v1internal:(loadCodeAssist|onboardUser)$/;
 
@@ -72,6 +74,7 @@ function modelsIn(protocol: Protocol, body: Json, path: string): string[] {
     return [
       protocol.model(body, path),
       isRun ? protocol.model(Json.parse(encode("{}")), path) : undefined,
+      isRun ? RESOURCE.exec(decodeURIComponent(path))?.[1] : undefined,
       DEPLOYMENT.exec(decodeURIComponent(path))?.[1],
       ...body.get("models")?.items.map((each) => each.string) ?? [],
     ].filter((model) => model !== undefined);

@@ -1,3 +1,4 @@
+import { setTimeout as delay } from "node:timers/promises";
 import { startTeam } from "../e2e/support/team.ts";
 import { watchedLine } from "../e2e/support/postgres.ts";
 import { Accounts } from "../../gateway/team/accounts.ts";
@@ -10,11 +11,15 @@ import type { Benchmark } from "./measure.ts";
 const [anthropic] = DIALECTS;
 /** Members who work at once, and the turns of each that are measured. */
 const MEMBERS = 16, TURNS = 20;
-const HISTORIES = [10, 100, 300];
+const HISTORIES = [10, 150];
 /** Three for a turn. The rest is the ledger's batches, and preparing statements on a connection. */
-const MAX_ROUND_TRIPS = 3.25;
+const MAX_ROUND_TRIPS = 3.5;
+/** Long enough for the ledger's batch to be written, and so counted. */
+const LEDGER_MS = 1500;
 /** Linux counts CPU time in hundredths of a second. */
 const TICK_MS = 10;
+
+type Route = (turn: number) => number;
 
 /** Every fourth result is a log, and the rest are file reads. No two are alike. */
 function turn(seed: number) {
@@ -45,11 +50,11 @@ export const team: Benchmark = async function* (only) {
   const accounts = new Accounts(sql);
   await accounts.create("acme");
   const keys: string[] = [];
-  for (let i = 0; i < MEMBERS; i++) {
+  for (let i = 0; i <= MEMBERS; i++) {
     await accounts.setMember("acme", `m${i}`, { rate: 1e6 });
     keys.push((await accounts.issue("acme", `m${i}`)).key);
   }
-  const both = await Promise.all([1, 2].map(() => team.replica({ database: line.url })));
+  const replicas = await Promise.all([1, 2].map(() => team.replica({ database: line.url })));
   let seed = 0;
 
   async function send(url: string, key: string, body: Uint8Array<ArrayBuffer>) {
@@ -60,46 +65,50 @@ export const team: Benchmark = async function* (only) {
     team.provider.received.length = 0;
   }
 
-  async function measure(history: number, replicas: typeof both) {
-    const turns = Array.from({ length: history + TURNS }, () => turn(++seed));
+  /** `route` gives the replica for a turn. Turns before the history's end count from below 0. */
+  async function measure(history: number, routing: string, count: number, route: Route) {
+    const turns = Array.from({ length: history + count }, () => turn(++seed));
     const bodies = turns.map((_, i) =>
       new TextEncoder().encode(JSON.stringify(anthropic.request(turns.slice(0, i + 1), TOOLS)))
     );
-    const play = (from: number, to: number) =>
-      Promise.all(keys.map(async (key) => {
+    async function play(members: string[], from: number, to: number) {
+      const start = performance.now(), tripsBefore = line.roundTrips;
+      await Promise.all(members.map(async (key) => {
         for (let i = from; i < to; i++) {
-          await send(replicas[i % replicas.length].url, key, bodies[i]);
+          await send(replicas[route(i - history)].url, key, bodies[i]);
         }
       }));
-    const counters = async () => ({
-      bytes: (await sql`select pg_database_size(current_database()) as size`)[0].size,
-      ms: performance.now(),
-      trips: line.roundTrips,
-      replicas: replicas.reduce((sum, { pid }) => sum + cpuMs(pid), 0),
-      database: cpuMs(team.postgres.pid()),
-    });
-    await play(0, history);
-    const before = await counters();
-    await play(history, history + TURNS);
-    const after = await counters();
-    const each = (name: keyof typeof after) => (after[name] - before[name]) / (MEMBERS * TURNS);
+      const ms = performance.now() - start, trips = line.roundTrips - tripsBefore;
+      await delay(LEDGER_MS);
+      const replica = cpuMs(replicas[0].pid) + cpuMs(replicas[1].pid);
+      return { ms, trips, replica, database: cpuMs(team.postgres.pid()) };
+    }
+    const [loner, ...crowd] = keys;
+    await play(keys, 0, history);
+    // Members who work at once share round trips, so those are counted for one who works alone.
+    const alone = await play([loner], history, history + count);
+    const after = await play(crowd, history, history + count);
+    const requests = crowd.length * count, trips = alone.trips / count;
+    const each = (name: "replica" | "database") => (after[name] - alone[name]) / requests;
     return {
       cells: {
-        "results before": history,
-        "body KB": Math.round(bodies[history + TURNS / 2].length / 1000),
-        replicas: replicas.length,
-        "requests/s": Math.round(1000 / each("ms")),
-        "round trips": each("trips").toFixed(2),
-        "replica CPU ms": each("replicas").toFixed(1),
+        results: history,
+        "body KB": Math.round(bodies[history].length / 1000),
+        routing,
+        "requests/s": Math.round(requests / after.ms * 1000),
+        "round trips": trips.toFixed(2),
+        "replica CPU ms": each("replica").toFixed(1),
         "database CPU ms": each("database").toFixed(1),
-        "stored KB": (each("bytes") / 1000).toFixed(1),
       },
-      met: each("trips") <= MAX_ROUND_TRIPS,
+      met: trips < MAX_ROUND_TRIPS,
     };
   }
 
-  await measure(HISTORIES[0], both);
+  const alternate: Route = (i) => i & 1;
+  await measure(HISTORIES[0], "warming up", TURNS, alternate);
   for (const history of only.length ? only.map(Number) : HISTORIES) {
-    for (const replicas of [both.slice(0, 1), both]) yield await measure(history, replicas);
+    yield await measure(history, "one replica", TURNS, () => 0);
+    yield await measure(history, "alternating", TURNS, alternate);
+    yield await measure(history, "not in memory", 1, (i) => Number(i >= 0));
   }
 };

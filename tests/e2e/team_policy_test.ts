@@ -8,13 +8,12 @@ import { ask, post, startTeam } from "./support/team.ts";
 
 const logs = (...seeds) => seeds.map((seed) => shell(`kubectl logs pod-${seed}`, serviceLog(seed)));
 
-/** A team with one member and one replica, where every provider is the mock. */
-async function governed(rules, options) {
+/** A team with one member and one replica. */
+async function governed(rules) {
   const team = await startTeam();
   const key = await team.member("acme", "ann");
   await team.admin("policy", "acme", ...rules);
-  const upstreams = new Set([...DIALECTS.map(({ upstream }) => upstream), "azure"]);
-  const replica = await team.replica({ upstreams: [...upstreams], ...options });
+  const replica = await team.replica();
   /** The status and text of the answer to a POST. */
   async function answer(path, body, headers) {
     const response = await fetch(`${replica.url}/k/${key}${path}`, {
@@ -60,6 +59,7 @@ Deno.test("no request slips past the list of models", async () => {
       ["/anthropic/v1/%6dessages", { model: "bad" }],
       ["/openai/deployments/bad/chat/completions", good],
       [`${vertex}/models/bad:rawPredict`, good],
+      ["/v1beta/tunedModels/bad:generateContent", good],
       ["/v1/chat/completions", { ...good, models: ["bad"] }],
     ]
   ) assert.match(await team.answer(path, body, headers), /^403 .*rule \\"models/, path);
@@ -80,7 +80,7 @@ Deno.test("a presented upstream must pass both the policy and the SSRF guard", a
   const signed = { authorization: "AWS4-HMAC-SHA256 Credential=x" };
   assert.match(await team.answer("/model/m/converse", {}, signed), /^403 .*signs AWS/);
 
-  const open = await team.replica({ env: { CAVE_SSRF_ALLOWLIST: host } });
+  const open = await team.replica({ upstreams: ["anthropic"], env: { CAVE_SSRF_ALLOWLIST: host } });
   const statusOf = async (path) => {
     const response = await fetch(`${open.url}/k/${team.key}${path}`, { method: "POST" });
     return /rule \\"upstreams/.test(await response.text()) ? "refused" : response.status;

@@ -167,7 +167,7 @@ Deno.test("no failure prints the database's password", async () => {
   for (
     const [args, code, says] of [
       [["start", "--database", url.replace(PASSWORD, `${PASSWORD}x`)], 1, /authentication/],
-      [["start", "--database", url.replace(PASSWORD, `${PASSWORD}%`)], 1, /percent-encoded/],
+      [["start", "--database", url.replace(PASSWORD, `1/${PASSWORD}`)], 1, /percent-encoded/],
       [["start", "--database", url.replace("postgres:", "mysql:")], 1, /postgres:\/\//],
       [["start", `--databse=${url}`], 2, /unknown option/],
       [["team", "list", "acme", url], 2, /too many/],

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { PROVIDERS } from "../../../gateway/providers/registry.ts";
 import { Cli } from "../../support/cli.ts";
 import { DIALECTS } from "../../support/dialects.ts";
 import { TOOLS } from "../../support/gateway.ts";
@@ -6,6 +7,7 @@ import { mockProvider } from "../../support/provider.ts";
 import { startPostgres } from "./postgres.ts";
 
 const [anthropic] = DIALECTS;
+const UPSTREAMS = PROVIDERS.map(({ name }) => name);
 
 /** `caveman start --database URL` in a process of its own. */
 export async function startReplica(cli, database, { args = [], env = {} } = {}) {
@@ -49,8 +51,8 @@ export async function startTeam({ answer = () => Response.json(anthropic.reply),
       await team.admin("member", organisation, name, ...options);
       return (await team.admin("key", organisation, name)).key;
     },
-    /** Starts a replica. Each of the `upstreams` is the mock provider. */
-    async replica({ database = postgres.url, upstreams = ["anthropic"], args = [], env } = {}) {
+    /** Starts a replica. Unless `upstreams` names some, every provider is the mock. */
+    async replica({ database = postgres.url, upstreams = UPSTREAMS, args = [], env } = {}) {
       const named = upstreams.flatMap((name) => ["--upstream", `${name}=${provider.url}`]);
       return opened.use(await startReplica(cli, database, { args: [...named, ...args], env }));
     },
