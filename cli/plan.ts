@@ -94,7 +94,8 @@ function showProgress(line: string): void {
 
 function report({ agents, proposals, catalogue }: Plan, since?: string): string {
   const isReplayed = agents.some(({ requests }) => requests.value);
-  const isEmpty = !isReplayed && !agents.some(({ wrappedSessions }) => wrappedSessions.value);
+  const isEmpty = agents.length > 0 && !isReplayed &&
+    !agents.some(({ wrappedSessions }) => wrappedSessions.value);
   const period = since ? ` since ${since}` : "";
   const more = proposals.length - SHOWN_PROPOSALS;
   return [

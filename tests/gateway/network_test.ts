@@ -1,46 +1,16 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { createServer, request } from "node:http";
-import { connect } from "node:net";
+import { request } from "node:http";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { viaUrl } from "../../gateway/providers/via.ts";
 import { ROOT } from "../support/cli.ts";
 import { isolatedChild, launchGateway } from "../support/gateway_process.ts";
 import { mockProvider, openStream } from "../support/provider.ts";
+import { proxyTo, secureProvider, tls } from "../support/tls.ts";
 
-const tls = (name) => join(ROOT, "fixtures/tls", `${name}.pem`);
 const TRUST = { NODE_EXTRA_CA_CERTS: tls("ca") };
 const post = (url, init) => fetch(`${url}/v1/messages`, { method: "POST", body: "{}", ...init });
-const echo = async (request) =>
-  new Response(`${new URL(request.url).host} ${await request.text()}`);
-
-/** A TLS server on loopback, with a certificate for provider.test. */
-function secureProvider(answer = echo) {
-  const [cert, key] = ["cert", "key"].map((name) => Deno.readTextFileSync(tls(name)));
-  const options = { hostname: "127.0.0.1", port: 0, cert, key, onListen() {} };
-  const server = Deno.serve({ ...options, onError: () => new Response() }, answer);
-  const { port } = server.addr;
-  return { port, host: `provider.test:${port}`, [Symbol.asyncDispose]: () => server.shutdown() };
-}
-
-/** A proxy that tunnels to one port on loopback, whatever it is asked for. */
-async function proxyTo(port) {
-  const asked = [];
-  const server = createServer((_, response) => response.writeHead(403).end())
-    .on("connect", ({ url, headers }, client) => {
-      asked.push([url, atob(headers["proxy-authorization"].slice("Basic ".length))]);
-      const far = connect(port, "127.0.0.1", () => {
-        client.write("HTTP/1.1 200 OK\r\n\r\n");
-        client.pipe(far).pipe(client);
-      });
-      for (const end of [client, far]) end.on("error", () => {});
-      client.on("close", () => far.destroy());
-    });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const url = `http://user:secret@127.0.0.1:${server.address().port}`;
-  return { url, asked, [Symbol.dispose]: () => void server.close() };
-}
 
 async function standingGateway(env, upstreams = {}) {
   const script = join(ROOT, "tests/support/standing_gateway.ts");

@@ -1,0 +1,129 @@
+// Stand-ins show what each agent is given. tests/e2e/team_client_test.ts runs real ones.
+import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
+import { presentAt } from "../../agents/launch/existing_gateway.ts";
+import { assertOneLine, CLI_ARGS } from "../support/cli.ts";
+import { Desk } from "../support/desk.ts";
+import { KEY, memberDesk, mockTeam } from "../support/team_client.ts";
+
+const OWN = "https://own.test/base";
+const VIA = "/via/https/own.test/base";
+/** Prints its arguments, then on later lines its variables and the launch's files. */
+const SHOW = `echo "$@"; env; cd "$CAVEMAN_HOME/launches" && cat */*.json */*.yaml */launch.js; :`;
+
+function install(desk, name, script = SHOW) {
+  Deno.chmodSync(desk.write(`bin/${name}`, `#!/bin/sh\n${script}\n`), 0o755);
+}
+
+function labelsIn(text) {
+  return JSON.parse(Buffer.from(/\/o\/([\w-]+)/.exec(text)[1], "base64url").toString());
+}
+
+const HERMES = `model: { provider: custom, base_url: "${OWN}", api_key: k }`;
+const LAUNCHES = {
+  claude: { env: { ANTHROPIC_BASE_URL: OWN }, gets: `"ANTHROPIC_BASE_URL":"TEAM${VIA}"` },
+  codex: { args: ["-c", `openai_base_url=${OWN}`], gets: `openai_base_url="RELAY${VIA}"` },
+  gemini: { env: { CODE_ASSIST_ENDPOINT: OWN }, gets: `CODE_ASSIST_ENDPOINT=TEAM${VIA}\n` },
+  aider: { env: { OPENAI_API_BASE: OWN }, gets: `--openai-api-base=RELAY${VIA}` },
+  hermes: { gets: `"base_url":"TEAM${VIA}"` },
+  opencode: { gets: `"gateway":"TEAM"` },
+  pi: { gets: `"gateway":"TEAM"` },
+  openclaw: { args: ["chat"], gets: `"gateway":"TEAM"` },
+};
+
+for (const [name, { args = [], env, gets }] of Object.entries(LAUNCHES)) {
+  Deno.test(`${name} is sent to the team's gateway, with no key in its arguments`, async () => {
+    await using team = mockTeam();
+    using desk = await memberDesk(team);
+    desk.write("user/.hermes/config.yaml", HERMES);
+    install(desk, name);
+    const { stdout, stderr } = await desk.caveman([name, ...args], env);
+    const given = stdout.replace(new RegExp(`${team.url}/k/${KEY}/o/[\\w-]+`, "g"), "TEAM")
+      .replace(/http:\/\/127\.0\.0\.1:\d+\/s\/[\w-]+/g, "RELAY");
+    assert.ok(given.includes(gets), given);
+    assert.ok(!stdout.split("\n")[0].includes(KEY));
+    assert.match(stderr, /caveman: Saved about 12,345 tokens/);
+  });
+}
+
+Deno.test("a nested launch sees through, and each names its own launch and mode", async () => {
+  await using team = mockTeam();
+  using desk = await memberDesk(team);
+  const inner = [Deno.execPath(), ...CLI_ARGS, "run", "--off", "--", "printenv"];
+  const script = 'printenv OPENAI_BASE_URL; "$@" OPENAI_BASE_URL ANTHROPIC_BASE_URL';
+  const { stdout } = await desk.caveman(["run", "--", "sh", "-c", script, "sh", ...inner], {
+    OPENAI_BASE_URL: OWN,
+  });
+  const urls = stdout.trim().split("\n");
+  assert.deepEqual(urls.map((url) => url.replace(/^.*?\/o\/[\w-]+/, "")), [VIA, VIA, "/anthropic"]);
+  const [outer, nested] = urls.map(labelsIn);
+  assert.deepEqual([outer.mode, nested.mode, nested.project], [undefined, "record", desk.project]);
+  const asked = team.received.slice(-2).map(({ path }) => path.split("?launch=")[1]);
+  assert.deepEqual(asked, [nested.launch, outer.launch]);
+});
+
+Deno.test("the address in an agent's arguments reaches providers, and no originals", async () => {
+  await using team = mockTeam();
+  using desk = await memberDesk(team);
+  install(desk, "aider", `echo "$ANTHROPIC_BASE_URL"; cat`);
+  const launcher = desk.spawn(["aider"]);
+  const { value } = await launcher.stdout.getReader().read();
+  const url = new TextDecoder().decode(value).trim();
+  const sent = { method: "POST", body: "{ }", headers: { "x-api-key": "mine" } };
+  assert.equal(await (await fetch(`${url}/v1/messages?beta=true`, sent)).text(), "relayed");
+  const { path, text, headers } = team.received.at(-1);
+  assert.match(path, /^\/o\/[\w-]+\/anthropic\/v1\/messages\?beta=true$/);
+  assert.deepEqual([text, headers.get("x-api-key"), labelsIn(path).agent], [
+    "{ }",
+    "mine",
+    "aider",
+  ]);
+  assert.match(
+    await (await fetch(`${url}/../caveman/v1/me`)).text(),
+    /only requests for a provider/,
+  );
+  await launcher.stdin.close();
+  await launcher.status;
+});
+
+Deno.test("a launch stops at a refused key, and says what a team's gateway cannot do", async () => {
+  await using team = mockTeam();
+  using desk = await memberDesk(team);
+  install(desk, "claude", `echo "$@"`);
+  const cases = [
+    [{ CLAUDE_CODE_USE_BEDROCK: "1", AWS_REGION: "eu-west-1" }, /without Caveman: .*signs AWS/],
+    [{ ANTHROPIC_BASE_URL: `${OWN}?token=secret` }, /without Caveman: .*query/],
+    [{ CAVEMAN_EXCLUDE: "WebFetch" }, /uses its own think\.exclude/],
+    [{ CAVE_GATEWAY_URL: "https://team.test" }, /Run caveman login https:\/\/team\.test/],
+  ];
+  for (const [env, says] of cases) assert.match((await desk.caveman(["claude"], env)).stderr, says);
+  desk.write(`home/logins/${encodeURIComponent(team.url)}`, "cave_revoked");
+  assertOneLine(await desk.caveman(["claude"]), 1, /key is unknown/);
+});
+
+Deno.test("an upstream on this machine is not presented to another, nor a gateway to itself", () => {
+  const present = (upstream) => presentAt("https://team.test", "https://team.test/k/a", upstream);
+  assert.equal(present("http://localhost:11434/v1"), "http://localhost:11434/v1");
+  assert.equal(present("https://team.test/k/b/openai/v1"), "https://team.test/k/a/openai/v1");
+  assert.equal(present("https://team.testing"), "https://team.test/k/a/via/https/team.testing");
+});
+
+Deno.test("with no login, only this home's standing gateway is used, and not with --off", async () => {
+  using desk = new Desk();
+  using stranger = new Desk();
+  const gateway = desk.spawn(["start", "--port", "0"]);
+  const url = new TextDecoder().decode((await gateway.stdout.getReader().read()).value).trim();
+  const run = (at, ...flags) =>
+    at.caveman(["run", ...flags, "--", "printenv", "ANTHROPIC_BASE_URL"], {
+      CAVE_GATEWAY_URL: url,
+    });
+  try {
+    assert.equal((await run(desk)).stdout, `${url}/anthropic\n`);
+    assert.match((await run(desk, "--off")).stdout, /\/s\/[\w-]+\/anthropic\n$/);
+    assertOneLine(await run(stranger), 1, /not this home's gateway/);
+  } finally {
+    gateway.kill();
+    await Promise.all([gateway.status, gateway.stdin.close()]);
+  }
+  assertOneLine(await run(desk), 1, /No gateway is running/);
+});
