@@ -6,6 +6,7 @@ import { Engine } from "../../engine/engine.ts";
 import { SqliteLedger } from "../../gateway/evidence/sqlite_ledger.ts";
 import { Cli } from "../support/cli.ts";
 import type { Row } from "./measure.ts";
+import { emptyProgram, timed } from "./program.ts";
 
 const MAX_RATIO = 2.5;
 const RUNS = 30;
@@ -16,7 +17,7 @@ export async function* hooks(only: string[]): AsyncIterable<Row> {
   using cli = new Cli();
   await fill(cli);
   await cli.run(["hook", "session-start"], { stdin: '{"session_id":"s1"}' });
-  const empty = { command: Deno.execPath(), args: ["run", "--no-config", cli.write("e.ts", "")] };
+  const empty = emptyProgram(cli);
   const cases = [
     ["statusline", "statusline", () => ({ session_id: "s1" }), /saved ~/],
     ["prompt", "prompt", () => ({ session_id: "s1", prompt: "Rename the parser" }), /^$/],
@@ -34,7 +35,11 @@ export async function* hooks(only: string[]): AsyncIterable<Row> {
     // In turns, so that both meet the same load.
     for (let run = 0; run < RUNS; run++) {
       base = Math.min(base, (await timed(cli, empty)).ms);
-      const { ms, output } = await timed(cli, selfInvocation("hook", event), input(run));
+      const { ms, output } = await timed(
+        cli,
+        selfInvocation("hook", event),
+        JSON.stringify(input(run)),
+      );
       assert.match(output, expected);
       best = Math.min(best, ms);
     }
@@ -42,15 +47,6 @@ export async function* hooks(only: string[]): AsyncIterable<Row> {
     const times = { ms: best.toFixed(1), "empty program, ms": base.toFixed(1) };
     yield { cells: { hook: name, ...times, ratio: ratio.toFixed(2) }, met: ratio <= MAX_RATIO };
   }
-}
-
-async function timed(cli: Cli, { command, args }: { command: string; args: string[] }, input = {}) {
-  const options = { args, cwd: cli.dir, clearEnv: true, env: cli.env() };
-  const start = performance.now();
-  const child = new Deno.Command(command, { ...options, stdin: "piped", stdout: "piped" }).spawn();
-  const fed = new Blob([JSON.stringify(input)]).stream().pipeTo(child.stdin).catch(() => {});
-  const [{ stdout }] = await Promise.all([child.output(), fed]);
-  return { ms: performance.now() - start, output: new TextDecoder().decode(stdout) };
 }
 
 async function fill({ home, dir }: Cli): Promise<void> {

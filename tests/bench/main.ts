@@ -1,20 +1,26 @@
 // `deno task bench [BENCHMARK [ROW...]]` exits with 1 if a target is missed.
+import { commands } from "./commands_bench.ts";
+import { browser } from "./browser_bench.ts";
 import { compressors, longLines } from "./compressors_bench.ts";
 import { gateway } from "./gateway_bench.ts";
 import { pixel } from "./pixel_bench.ts";
 import { plan } from "./plan_bench.ts";
 import { hooks } from "./hooks_bench.ts";
+import { sizes } from "./sizes_bench.ts";
 import { stats } from "./stats_bench.ts";
 import { team } from "./team_bench.ts";
 import { type Benchmark, report } from "./measure.ts";
 
 const BENCHMARKS: Record<string, Benchmark> = {
+  browser,
+  commands,
   compressors,
   gateway,
   hooks,
   "long-lines": longLines,
   pixel,
   plan,
+  sizes,
   stats,
   team,
 };

@@ -4,7 +4,8 @@ import process from "node:process";
 export interface Row {
   /** Its columns, by heading. */
   cells: Record<string, string | number>;
-  met: boolean;
+  /** Absent for a figure that has no target. */
+  met?: boolean;
 }
 
 /** A benchmark yields its rows as it measures them. `only` narrows it to some of them. */
@@ -30,12 +31,12 @@ export async function report(rows: AsyncIterable<Row>): Promise<boolean> {
   const print = (cells: unknown[]) => console.log(`| ${cells.join(" | ")} |`);
   const verdicts: boolean[] = [];
   for await (const { cells, met } of rows) {
-    if (verdicts.push(met) === 1) {
+    if (verdicts.push(met ?? true) === 1) {
       const headings = [...Object.keys(cells), "target"];
       print(headings);
       print(headings.map(() => "---"));
     }
-    print([...Object.values(cells), met ? "met" : "MISSED"]);
+    print([...Object.values(cells), met === undefined ? "none" : met ? "met" : "MISSED"]);
   }
   return verdicts.length > 0 && verdicts.every(Boolean);
 }

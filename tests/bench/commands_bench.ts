@@ -1,0 +1,77 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { type Invocation, selfInvocation } from "../../agents/self.ts";
+import { ROOT } from "../support/cli.ts";
+import { Desk } from "../support/desk.ts";
+import { ODD_LINE, serviceLog } from "../support/samples.ts";
+import type { Benchmark } from "./measure.ts";
+import { emptyProgram, timed } from "./program.ts";
+
+const RUNS = 20;
+/** Makes a log of 30 KB. */
+const LINES = 460;
+const CLIENT = {
+  protocolVersion: "2025-06-18",
+  capabilities: {},
+  clientInfo: { name: "b", version: "0" },
+};
+const HELLO = `${
+  JSON.stringify({ jsonrpc: "2.0", id: 0, method: "initialize", params: CLIENT })
+}\n`;
+
+interface Case {
+  run: Invocation;
+  input?: (run: number) => string;
+  prints: string;
+  /** The most that it may take, in empty programs. Without one, it is only reported. */
+  limit?: number;
+}
+
+/** Whole runs of what a user or an agent waits for, as multiples of an empty Deno program. */
+export const commands: Benchmark = async function* (only) {
+  using desk = new Desk();
+  Deno.chmodSync(desk.write("bin/claude", "#!/bin/sh\necho started\n"), 0o755);
+  const library = pathToFileURL(join(ROOT, "mod.ts"));
+  const user = desk.write("user.ts", `import { Engine } from "${library}"; console.log(Engine);`);
+  const cases: Record<string, Case> = {
+    compress: {
+      run: selfInvocation("tools", "compress"),
+      input: (run) => serviceLog(run + 1, LINES),
+      prints: ODD_LINE,
+      limit: 4,
+    },
+    mcp: {
+      run: selfInvocation("mcp", "--retrieve-only"),
+      input: () => HELLO,
+      prints: "serverInfo",
+    },
+    library: {
+      run: { command: Deno.execPath(), args: ["run", "--config", join(ROOT, "deno.json"), user] },
+      prints: "Engine",
+    },
+    launch: { run: selfInvocation("claude"), prints: "started" },
+  };
+  const empty = emptyProgram(desk);
+  for (const [name, { run, input, prints, limit }] of Object.entries(cases)) {
+    if (only.length && !only.includes(name)) continue;
+    let base = Infinity, best = Infinity;
+    // In turns, so that both meet the same load.
+    for (let i = 0; i < RUNS; i++) {
+      base = Math.min(base, (await timed(desk, empty)).ms);
+      const { ms, output } = await timed(desk, run, input?.(i));
+      assert.ok(output.includes(prints), output);
+      best = Math.min(best, ms);
+    }
+    const times = { ms: best.toFixed(1), "empty program, ms": base.toFixed(1) };
+    yield {
+      cells: {
+        command: name,
+        ...times,
+        ratio: (best / base).toFixed(2),
+        goal: limit ? `≤ ${limit}×` : "",
+      },
+      met: limit === undefined ? undefined : best / base <= limit,
+    };
+  }
+};

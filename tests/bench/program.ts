@@ -1,0 +1,21 @@
+import assert from "node:assert/strict";
+import type { Invocation } from "../../agents/self.ts";
+import type { Cli } from "../support/cli.ts";
+
+/** The baseline for anything that starts a process. */
+export function emptyProgram(cli: Cli): Invocation {
+  return { command: Deno.execPath(), args: ["run", "--no-config", cli.write("empty.ts", "")] };
+}
+
+/** Runs a program to its end, which must be a success. */
+export async function timed(cli: Cli, { command, args }: Invocation, input = "") {
+  const options = { args, cwd: cli.dir, clearEnv: true, env: cli.env() };
+  const streams = { stdin: "piped", stdout: "piped", stderr: "piped" } as const;
+  const start = performance.now();
+  const child = new Deno.Command(command, { ...options, ...streams }).spawn();
+  const fed = new Blob([input]).stream().pipeTo(child.stdin).catch(() => {});
+  const [{ success, stdout, stderr }] = await Promise.all([child.output(), fed]);
+  const ms = performance.now() - start;
+  assert.ok(success, new TextDecoder().decode(stderr));
+  return { ms, output: new TextDecoder().decode(stdout) };
+}
