@@ -9,6 +9,14 @@ export interface Invocation {
 
 const PERMISSIONS = ["--no-prompt", "-R", "-W", "-N", "-E", "--allow-run", "--allow-sys=homedir"];
 
+/** The flags of the package and the binary, which run without deno.json. */
+export const RUNTIME_FLAGS: readonly string[] = [
+  ...PERMISSIONS,
+  ...manifest.unstable.map((feature) => `--unstable-${feature}`),
+  "--no-config",
+  "--no-lock",
+];
+
 /** How another process runs `caveman ARGS` with this very installation. */
 export function selfInvocation(...args: string[]): Invocation {
   return { command: Deno.execPath(), args: [...runtimeArgs(), ...args] };
@@ -16,12 +24,9 @@ export function selfInvocation(...args: string[]): Invocation {
 
 function runtimeArgs(): string[] {
   if (Deno.build.standalone) return [];
-  const run = ["run", "--quiet", ...PERMISSIONS];
   if (import.meta.url.startsWith("file:")) {
     const path = (name: string) => fileURLToPath(new URL(`../${name}`, import.meta.url));
-    return [...run, "--config", path("deno.json"), path("main.ts")];
+    return ["run", "--quiet", ...PERMISSIONS, "--config", path("deno.json"), path("main.ts")];
   }
-  const published = `jsr:${manifest.name}@${manifest.version}`;
-  const unstable = manifest.unstable.map((feature) => `--unstable-${feature}`);
-  return [...run, ...unstable, "--no-config", "--no-lock", published];
+  return ["run", "--quiet", ...RUNTIME_FLAGS, `jsr:${manifest.name}@${manifest.version}`];
 }

@@ -9,6 +9,8 @@ export interface Syntax {
   operands?: Record<string, string>;
   /** Help for each option. One whose value ends in `...` may be repeated. */
   options?: Record<string, string>;
+  /** For completions: what the first operand may be. A bare word takes the same options. */
+  choices?: readonly (string | Syntax)[];
   /** Text that ends the help. */
   footer?: string;
 }

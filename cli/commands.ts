@@ -1,7 +1,11 @@
+import type { Syntax } from "./args.ts";
+
 /** What a command's file exports. */
 export interface CommandModule {
   /** Runs the command on the arguments after its name, and resolves to the exit code. */
   run(args: string[]): Promise<number>;
+  /** What the shell completes after its name. */
+  syntax?: Pick<Syntax, "options" | "choices">;
 }
 
 /** A command's loader, and its line in the help. One without a summary is not listed. */
@@ -29,6 +33,7 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
   "hook post-tool": [() => import("./hook_post_tool.ts")],
   "hook": [() => import("./hook.ts"), "Answer an agent's event; agents call this"],
   "team": [() => import("./team.ts"), "Manage a team gateway's members, keys and policy"],
+  "completions": [() => import("./completions.ts"), "Print a shell's completion script"],
   "tools compress": [() => import("./tools/compress.ts"), "Print the view of a file or stdin"],
   "tools retrieve": [() => import("./tools/retrieve.ts"), "Print an original, or a part of it"],
   "tools toon": [() => import("./tools/toon.ts"), "Convert JSON to TOON, or back"],

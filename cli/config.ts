@@ -30,10 +30,11 @@ const settingRows = Object.values<Setting>(SETTINGS).map((
   { key, variable, description },
 ) => [key, variable, description]);
 
-const syntax: Syntax = {
+export const syntax: Syntax = {
   name: "config",
   description: "List, read and change settings.",
   operands: { "[action]": "one of the actions below", "[operands...]": "its key and value" },
+  choices: [...ACTIONS.keys()],
   options: { "--json": "print JSON" },
   footer: `Actions:\n${columns(actionRows, "  ")}\n\nSettings:\n${columns(settingRows, "  ")}`,
 };

@@ -7,7 +7,7 @@ import { openEngine } from "./state.ts";
 import { printLine, warn } from "./terminal.ts";
 import { UsageError } from "./usage_error.ts";
 
-const syntax: Syntax = {
+export const syntax: Syntax = {
   name: "dashboard",
   description: "Serve a page of spend, savings and views on 127.0.0.1, and print its link.",
   options: { "--port <number>": "the port (default: a free one)", ...TEAM_OPTION },

@@ -5,17 +5,25 @@ import { Conversations } from "../hooks/conversations.ts";
 import { AGENT_EVENTS, HOOK_EVENTS, type HookAgent, type HookEvent } from "../hooks/events.ts";
 import { type HookInput, parseHookInput, readHookText } from "../hooks/input.ts";
 import { statOf } from "../hooks/memory/project.ts";
-import { printLine, warn } from "./terminal.ts";
+import { columns, printLine, warn } from "./terminal.ts";
 
-const HELP = `Usage: caveman hook ${HOOK_EVENTS.join("|")} [options]
+export const syntax = {
+  choices: HOOK_EVENTS,
+  options: {
+    "--agent <name>": `${Object.keys(AGENT_EVENTS).join(", ")} (default: claude)`,
+    "--then <command>": "with statusline: run your own statusline command first",
+    "--start-gateway": "with session-start or prompt: start a native setup's gateway if need be",
+    "-h, --help": "show this help",
+  },
+};
+
+const help = (): string =>
+  `Usage: caveman hook ${HOOK_EVENTS.join("|")} [options]
 
 Answer an agent's event. Agents call this, with JSON on stdin.
 
 Options:
-  --agent <name>    ${Object.keys(AGENT_EVENTS).join(", ")} (default: claude)
-  --then <command>  with statusline: run your own statusline command first
-  --start-gateway   with session-start or prompt: start a native setup's gateway if need be
-  -h, --help        show this help`;
+${columns(Object.entries(syntax.options), "  ")}`;
 
 /** A statusline that takes longer is out of date when it shows. */
 const TEAM_ANSWER_MS = 2_000;
@@ -50,7 +58,7 @@ export function run(args: string[]): Promise<number> {
 
 /** Gives an agent's event to `handle`. Once the command line is understood, the exit code is 0. */
 export async function runHook(args: string[], handle: Handler): Promise<number> {
-  if (args.includes("--help") || args.includes("-h")) return printLine(HELP).then(() => 0);
+  if (args.includes("--help") || args.includes("-h")) return printLine(help()).then(() => 0);
   const options = parseOptions(args);
   const text = await readHookText(Deno.stdin).catch(ignore) ?? "";
   const { chained, startsGateway, event, agent } = options;

@@ -10,7 +10,7 @@ import { loadSettings } from "./settings.ts";
 import { printable, printLine } from "./terminal.ts";
 import { UsageError } from "./usage_error.ts";
 
-const syntax: Syntax = {
+export const syntax: Syntax = {
   name: "login",
   description: "Check and save your key to a team's gateway. The key is read from a hidden " +
     "prompt, or from stdin.",

@@ -1,6 +1,7 @@
 import manifest from "../deno.json" with { type: "json" };
 import { messageOf } from "../engine/errors.ts";
 import { COMMANDS } from "./commands.ts";
+import { confine } from "./permissions.ts";
 import { columns, printLine, warn } from "./terminal.ts";
 import { UsageError } from "./usage_error.ts";
 
@@ -22,7 +23,9 @@ async function dispatch(args: string[]): Promise<number> {
   for (const [name, [load]] of Object.entries(COMMANDS)) {
     const words = name.split(" ");
     if (words.every((word, i) => word === args[i])) {
-      return (await load()).run(args.slice(words.length));
+      const rest = args.slice(words.length);
+      await confine(name, rest);
+      return (await load()).run(rest);
     }
   }
 

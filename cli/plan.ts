@@ -27,7 +27,7 @@ const SHOWN_PROPOSALS = 6;
 const BAR_WIDTH = 30;
 const CLEAR_LINE = "\r\x1b[K";
 
-const syntax: Syntax = {
+export const syntax: Syntax = {
   name: "plan",
   description: "Replay your Claude Code and Codex sessions offline, and rank what would have cut " +
     "their cost. Nothing is changed or sent.",

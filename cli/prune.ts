@@ -10,7 +10,7 @@ import { UsageError } from "./usage_error.ts";
 /** Long enough that a conversation left over a holiday can still be resumed. */
 const DEFAULT_AGE = "30d";
 
-const syntax: Syntax = {
+export const syntax: Syntax = {
   name: "prune",
   description: "Remove idle conversations, and idle originals that no other conversation needs.",
   options: {

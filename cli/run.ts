@@ -3,6 +3,8 @@ import { printLine } from "./terminal.ts";
 import { UsageError } from "./usage_error.ts";
 import { OPTIONS_HELP, takeMode, wrap } from "./wrap.ts";
 
+export { syntax } from "./wrap.ts";
+
 /** What the providers' SDKs, and LiteLLM, read. */
 const VARIABLES = {
   ANTHROPIC_BASE_URL: "{{cave_base_url}}/anthropic",

@@ -12,7 +12,7 @@ import {
 } from "./evidence.ts";
 import { columns, printJson, printLine } from "./terminal.ts";
 
-const syntax: Syntax = {
+export const syntax: Syntax = {
   name: "score",
   description: "Show the Cave Score, from 0 to 100: how efficiently your agents spend tokens.",
   options: { ...SINCE_OPTION, ...TEAM_OPTION, "--json": "print the score and its parts as JSON" },

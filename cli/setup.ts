@@ -10,7 +10,7 @@ import { columns, printJson, printLine, warn } from "./terminal.ts";
 import { UsageError } from "./usage_error.ts";
 import { loadUserAgent, userAgentNames } from "./user_agents.ts";
 
-const syntax: Syntax = {
+export const syntax: Syntax = {
   name: "setup",
   description: "List each agent and how it is wrapped, or install Caveman into one for good.",
   options: {

@@ -8,7 +8,7 @@ import { printable, printJson, printLine, warn } from "./terminal.ts";
 /** Two columns need this much of a terminal. Otherwise the original follows the view. */
 const MIN_WIDTH = 100;
 
-const syntax: Syntax = {
+export const syntax: Syntax = {
   name: "show",
   description: "Show what the model saw beside what the tool returned.",
   operands: { "[handle]": "the ccr_… name of an original; the latest view if absent" },

@@ -11,7 +11,7 @@ import { UsageError } from "./usage_error.ts";
 
 const STOP_SIGNALS = ["SIGINT", Deno.build.os === "windows" ? "SIGBREAK" : "SIGTERM"] as const;
 
-const syntax: Syntax = {
+export const syntax: Syntax = {
   name: "start",
   description: "Run a gateway until it is interrupted, and print its address. " +
     "With a database, it is a replica of a team's gateway.",

@@ -17,7 +17,7 @@ const SECTIONS = [...DIMENSIONS, "compressor", "reason"];
 /** Rows of each table in the overview. `--by` shows them all. */
 const OVERVIEW_ROWS = 7;
 
-const syntax: Syntax = {
+export const syntax: Syntax = {
   name: "stats",
   description:
     "Show what went through the gateway, what it cost at list prices, and what was saved.",

@@ -19,7 +19,7 @@ const TEAM_ANSWER_MS = 5_000;
 /** The member and their own totals at the team's gateway, or why they are not known. */
 type TeamStatus = (Membership & { totals: Totals }) | { error: string };
 
-const syntax: Syntax = {
+export const syntax: Syntax = {
   name: "status",
   description:
     "Show the settings, the credentials present, the store, and what the gateway has saved.",

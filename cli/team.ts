@@ -104,6 +104,14 @@ const ACTIONS: Readonly<Record<string, Action>> = {
   },
 };
 
+export const syntax = { choices: Object.keys(ACTIONS).map(syntaxOf) };
+
+function syntaxOf(name: string): Syntax {
+  const action = ACTIONS[name];
+  const options = { ...action.options, ...DATABASE_OPTION, "--json": "print the report as JSON" };
+  return { ...action, name: `team ${name}`, options };
+}
+
 /** `caveman team`: what the holder of the database's URL does. */
 export async function run([name = "--help", ...args]: string[]): Promise<number> {
   if (name === "--help" || name === "-h") {
@@ -115,9 +123,7 @@ export async function run([name = "--help", ...args]: string[]): Promise<number>
     throw new UsageError(`caveman team starts with one of: ${Object.keys(ACTIONS).join(", ")}.`);
   }
   const action = ACTIONS[name];
-  const options = { ...action.options, ...DATABASE_OPTION, "--json": "print the report as JSON" };
-  const syntax = { ...action, name: `team ${name}`, options };
-  return withArgs<Typed>(syntax, args, async (options, operands) => {
+  return withArgs<Typed>(syntaxOf(name), args, async (options, operands) => {
     const url = databaseUrl(options);
     if (!url) throw new UsageError(`Name the database with --database or ${DATABASE_VARIABLE}.`);
     await using sql = await openMigrated(url);

@@ -15,15 +15,21 @@ import { openHome } from "./home.ts";
 import { formatCount } from "./quantities.ts";
 import { loadSettings, type Settings, warnOfIdlePixels } from "./settings.ts";
 import { chosenTeam } from "./team_client.ts";
-import { printable, printLine, warn } from "./terminal.ts";
+import { columns, printable, printLine, warn } from "./terminal.ts";
 import { UsageError } from "./usage_error.ts";
 import { loadUserAgent, userAgentNames } from "./user_agents.ts";
 
-/** The help for the options that `wrap` and `run` share. */
-export const OPTIONS_HELP = `Options:
-  --off       change nothing, and only count
-  --pixel     also show large results as images, to the models in think.pixel.models
-  -h, --help  show this help`;
+/** The options that `wrap` and `run` share. */
+export const syntax = {
+  options: {
+    "--off": "change nothing, and only count",
+    "--pixel": "also show large results as images, to the models in think.pixel.models",
+    "-h, --help": "show this help",
+  },
+};
+
+/** The help for those options. */
+export const OPTIONS_HELP = `Options:\n${columns(Object.entries(syntax.options), "  ")}`;
 
 /** A user is waiting, for the agent to start or for their prompt to return. */
 const TEAM_ANSWER_MS = 10_000;

@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { readText } from "../builders/reading.ts";
 import { replaceFile } from "../native/replace_file.ts";
@@ -8,6 +8,12 @@ import type { Login } from "./client.ts";
 export function readLogin(home: string, url: string): Login | undefined {
   const key = readText(pathOf(home, url)).trim();
   return isKey(key) ? { url, key } : undefined;
+}
+
+/** Whether a login is saved for any address. */
+export function hasLogin(home: string): boolean {
+  const folder = join(home, "logins");
+  return existsSync(folder) && readdirSync(folder).length > 0;
 }
 
 /** Saves a login where only its owner can read it. */

@@ -8,7 +8,7 @@ import { openEngine } from "../state.ts";
 import { print, printJson, warn } from "../terminal.ts";
 import { isBinaryData, readInput } from "./input.ts";
 
-const syntax: Syntax = {
+export const syntax: Syntax = {
   name: "tools compress",
   description: "Print a shorter view of a text, and store the original under a handle.",
   operands: { "[file]": "the text to shorten; stdin if absent or -" },

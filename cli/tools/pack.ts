@@ -9,7 +9,7 @@ import { readText } from "./input.ts";
 
 const DEFAULT_BUDGET = "2000";
 
-const syntax: Syntax = {
+export const syntax: Syntax = {
   name: "tools pack",
   description: "Print the passages that matter most to a query, within a budget of tokens.",
   operands: { "[sources...]": "files, handles or ccr:// pointers; stdin if absent or -" },

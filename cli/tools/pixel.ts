@@ -15,7 +15,7 @@ import { readText } from "./input.ts";
 
 const NAMES = Object.keys(FORMATS).join(", ");
 
-const syntax: Syntax = {
+export const syntax: Syntax = {
   name: "tools pixel",
   description: "Draw a text on PNG pages, store it, and print the caption that goes with them.",
   operands: { "[file]": "the text to draw; stdin if absent or -" },

@@ -13,7 +13,7 @@ import { printJson, printLine, warn } from "../terminal.ts";
 import { UsageError } from "../usage_error.ts";
 import { readText } from "./input.ts";
 
-const syntax: Syntax = {
+export const syntax: Syntax = {
   name: "tools remember",
   description: "Save a note for this project. The prompt hook adds it to a related prompt.",
   operands: { "[text...]": "the note; stdin if absent or -" },

@@ -6,7 +6,7 @@ import { openEngine } from "../state.ts";
 import { print, warn } from "../terminal.ts";
 import { UsageError } from "../usage_error.ts";
 
-const syntax: Syntax = {
+export const syntax: Syntax = {
   name: "tools retrieve",
   description: "Print an original's exact bytes, or a part of it with line numbers.",
   operands: { "<handle>": "the ccr_… name that ends a view" },

@@ -9,7 +9,7 @@ import { openEngine } from "../state.ts";
 import { printLine, warn } from "../terminal.ts";
 import { readText } from "./input.ts";
 
-const syntax: Syntax = {
+export const syntax: Syntax = {
   name: "tools rewrite",
   description: "Replace a memory file with a shorter draft, if its code, links, paths and " +
     "headings survived. The original is stored.",

@@ -4,13 +4,14 @@ import { printLine } from "../terminal.ts";
 import { UsageError } from "../usage_error.ts";
 import { readText } from "./input.ts";
 
-const syntax: Syntax = {
+export const syntax: Syntax = {
   name: "tools toon",
   description: "Convert JSON to TOON, or back. Numbers keep their spelling.",
   operands: {
     "<direction>": "encode for JSON to TOON, or decode",
     "[file]": "the text to convert; stdin if absent or -",
   },
+  choices: ["encode", "decode"],
 };
 
 /** `caveman tools toon`. */
