@@ -54,7 +54,7 @@ export function isolatedChild(args, env = {}) {
 /** A launch's own gateway, as `wrap` starts it. */
 export async function launchGateway({ env, mode = "compress", upstreams = {} } = {}) {
   const child = isolatedChild([...CLI_ARGS, "launch-gateway"], env);
-  const { url, error } = await child.ask({ origin: { launch: "test" }, mode, upstreams });
+  const { url, error } = await child.ask({ origin: { launch: "test" }, work: { mode, upstreams } });
   if (error) throw new Error(error);
   return { ...child, url };
 }
