@@ -50,7 +50,7 @@ export class Rewriter {
       pixel: roomIn(json, model, this.pixelModels),
     });
     const edits = outcomes.flatMap(({ view }, i) => view ? this.#edits(slots[i], view) : []);
-    const saving = savingOf(outcomes, slots.findLastIndex(({ isLatest }) => !isLatest) + 1);
+    const saving = savingOf(outcomes, slots);
     saving.toolTokens = tool ? estimateTokens(tool.raw) : 0;
     return { body: edits.length ? splice(bytes, edits) : undefined, saving, ...rest };
   }
@@ -86,8 +86,8 @@ export class Rewriter {
   }
 }
 
-/** Outcomes from `firstLatest` on are new to the provider; it has seen the others before. */
-function savingOf(outcomes: readonly Outcome[], firstLatest: number): Saving {
+/** The latest results are new to the provider; it has seen the others before. */
+function savingOf(outcomes: readonly Outcome[], slots: readonly PlacedSlot[]): Saving {
   const saving: Saving = {
     fresh: 0,
     carried: 0,
@@ -97,13 +97,14 @@ function savingOf(outcomes: readonly Outcome[], firstLatest: number): Saving {
     reasons: {},
   };
   for (const [i, { view, reason, retrieved }] of outcomes.entries()) {
-    saving[i < firstLatest ? "carried" : "fresh"] += (view?.saved ?? 0) - retrieved;
+    const { isLatest, part } = slots[i];
+    saving[isLatest ? "fresh" : "carried"] += (view?.saved ?? 0) - retrieved;
     if (reason && !view) saving.reasons[reason] = (saving.reasons[reason] ?? 0) + 1;
-    if (i < firstLatest) continue;
-    if (retrieved) saving.retrievals++;
+    if (!isLatest) continue;
+    if (retrieved && part === 0) saving.retrievals++;
     if (view) saving.views.push({ type: view.type, saved: view.saved, lossy: view.lossy });
   }
   saving.onlyRetrieves = saving.retrievals > 0 &&
-    saving.retrievals === outcomes.length - firstLatest;
+    outcomes.every(({ retrieved }, i) => retrieved || !slots[i].isLatest);
   return saving;
 }

@@ -37,8 +37,9 @@ export async function ensureGateway(gateway: string, home: string): Promise<stri
   if (listener === "none") {
     const { command, args } = selfInvocation("start", "--port", port);
     const io = { stdin: "null", stdout: "null", stderr: "null" } as const;
-    // It serves every project, so it must not read this one's settings.
-    new Deno.Command(command, { args, cwd: home, detached: true, ...io }).spawn().unref();
+    // It serves every project, so it must not read this one's settings, nor become a team's.
+    const env = { CAVEMAN_DATABASE_URL: "" };
+    new Deno.Command(command, { args, env, cwd: home, detached: true, ...io }).spawn().unref();
   }
   // If two sessions start at once, one gateway gets the port and serves both.
   for (const deadline = Date.now() + START_MS; listener === "none" && Date.now() < deadline;) {

@@ -230,3 +230,11 @@ Deno.test("a retrieval counts against the saving", async () => {
   assert(savedTokens < before);
   assert.equal(retrievals, 1);
 });
+
+Deno.test("a retrieval that comes as two texts counts once", async () => {
+  await using gateway = testGateway();
+  const request = dialect.request([turn, { name: TOOLS[1], input: {}, text: turn.text }], TOOLS);
+  request.messages.at(-1).content[0].content.unshift({ type: "text", text: "Output:" });
+  await gateway.relay(JSON.stringify(request));
+  assert.equal((await gateway.ledger.totals()).retrievals, 1);
+});
