@@ -12,6 +12,7 @@ const syntax: Syntax = {
   description: "Serve Caveman's MCP tools on stdin and stdout, until stdin closes.",
   options: {
     "--retrieve-only": "offer only caveman_retrieve, as for a wrapped agent",
+    "--browser": "offer a browser's tools and caveman_retrieve instead",
     "--no-tools": "offer nothing, as for an agent wrapped with --off",
     "--lease <file>": "keep the gateway of the launch that owns this file running",
   },
@@ -19,13 +20,14 @@ const syntax: Syntax = {
 
 interface Options {
   retrieveOnly?: boolean;
+  browser?: boolean;
   tools: boolean;
   lease?: string;
 }
 
 /** `caveman mcp`. */
 export function run(args: string[]): Promise<number> {
-  return withArgs<Options>(syntax, args, async ({ retrieveOnly, tools, lease }) => {
+  return withArgs<Options>(syntax, args, async ({ retrieveOnly, browser, tools, lease }) => {
     using _lease = lease ? holdLease(lease) : undefined;
     const settings = await loadSettings();
     await using state = openEngine(settings, warn);
@@ -34,8 +36,16 @@ export function run(args: string[]): Promise<number> {
       return { store: await state.store.usage(), totals: await ledger.totals({}) };
     };
     const retrieve = retrieveTool(state.engine);
+    await using opened = new AsyncDisposableStack();
+    const browsing = async () => {
+      const { openBrowser } = await import("./browse.ts");
+      const { browserTools } = await import("../agents/browser/tools.ts");
+      return [...browserTools(openBrowser(settings, opened), state.engine), retrieve];
+    };
     const offered = retrieveOnly
       ? [retrieve]
+      : browser
+      ? await browsing()
       : [compressTool(state.engine), retrieve, statsTool(stats), ...toonTools];
     await serveMcp({
       tools: tools ? offered : [],

@@ -26,7 +26,7 @@ const NEEDS: Readonly<Record<string, Needs | ((args: string[]) => Needs)>> = {
   "config": FILES,
   "prune": FILES,
   "login": NETWORK,
-  "mcp": TEAM,
+  "mcp": (args) => args.includes("--browser") ? ALL : TEAM,
   "browse": ALL,
   "shrink": ["write", "run"],
   "hook post-tool": FILES,

@@ -115,6 +115,14 @@ export const SETTINGS = {
     ),
     default: false,
   },
+  browser: {
+    key: "browser.path",
+    variable: "CAVEMAN_BROWSER",
+    description: "the Chrome or Chromium to run; if empty, the one on PATH",
+    default: "",
+    expects: "the path of a program",
+    check: (raw) => typeof raw === "string" ? raw.trim() : undefined,
+  } satisfies Setting<string>,
 } as const;
 
 /** The setting that a key such as `think.mode` or `upstreams.anthropic` belongs to. */

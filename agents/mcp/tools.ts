@@ -103,11 +103,13 @@ export function statsTool(report: () => Promise<object>): Tool {
     );
 }
 
-function textResult(text: string): CallToolResult {
+/** A tool's answer that is one text. */
+export function textResult(text: string): CallToolResult {
   return { content: [{ type: "text", text }] };
 }
 
-function withinLimit(result: CallToolResult): CallToolResult {
+/** The result, unless it is too large to send. */
+export function withinLimit(result: CallToolResult): CallToolResult {
   if (Buffer.byteLength(JSON.stringify(result)) <= MAX_PAYLOAD_BYTES) return result;
   throw new CavemanError(tooLarge("result"));
 }

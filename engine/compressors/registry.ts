@@ -1,3 +1,4 @@
+import { axtree } from "./axtree.ts";
 import { build } from "./build.ts";
 import { commits } from "./commits.ts";
 import type { Compressor, Input } from "./compressor.ts";
@@ -26,6 +27,7 @@ import { yaml } from "./yaml.ts";
 
 /** Every compressor, in the order of detection: the stricter a shape, the earlier it stands. */
 export const COMPRESSORS: readonly Compressor[] = [
+  axtree,
   mixedOf(() => COMPRESSORS),
   ndjson,
   lock,

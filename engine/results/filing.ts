@@ -10,6 +10,7 @@ const TYPE_OF_SHAPE: Readonly<Record<string, ObjectType>> = {
   diagnostics: "BuildResult",
   build: "BuildResult",
   diff: "DiffSnapshot",
+  axtree: "BrowserSnapshot",
   html: "DocumentationExcerpt",
   schemas: "DocumentationExcerpt",
 };

@@ -1,0 +1,105 @@
+import { queryWords } from "../signals.ts";
+import type { Row } from "./rows.ts";
+
+/** About 3,000 tokens. A longer page shows how each section opens. */
+const PAGE_CHARS = 12_000;
+/** More matches than this want a better query. */
+export const MAX_MATCHES = 30;
+/** What follows a matching heading, or lies in a matching group, is shown this far. */
+const CONTEXT_CHARS = 400;
+/** What a reader of any part of a page must know of. */
+const URGENT = ["page", "note", "alert", "alertdialog", "dialog"];
+const SECTIONS = ["heading", "main", "navigation", "banner", "contentinfo", "complementary"];
+
+const has = ({ shown }: Row, roles: string[]) => shown.some(({ role }) => roles.includes(role));
+const isUrgent = (row: Row) => has(row, URGENT) && row.text !== row.node.role;
+
+/**
+ * The candidates that a long page has room for: headings, every control but links, and as much
+ * of each section's opening as fits.
+ */
+export function withinPage(rows: readonly Row[], candidates: number[]): Set<number> {
+  const isFixed = (row: Row) =>
+    isUrgent(row) || has(row, SECTIONS) ||
+    row.shown.some(({ ref, role }) => ref && role !== "link");
+  const fixed = new Set(candidates.filter((index) => isFixed(rows[index])));
+  for (let allowance = PAGE_CHARS;; allowance = Math.floor(allowance * 0.8)) {
+    let [inSection, total] = [0, 0];
+    const kept = candidates.filter((index) => {
+      const { length } = rows[index].text;
+      if (has(rows[index], SECTIONS)) inSection = 0;
+      if (fixed.has(index)) return true;
+      if (inSection >= allowance) return false;
+      inSection += length;
+      total += length;
+      return true;
+    });
+    if (total <= PAGE_CHARS) return withParents(rows, kept, () => true);
+  }
+}
+
+/** The rows with the most of a query's words. Whole words count for more, and the phrase most. */
+export function matchesOf(rows: readonly Row[], query: string): number[] {
+  const words = queryWords(query);
+  const phrase = query.trim().toLowerCase();
+  const scores = rows.map(({ shown, node }) => {
+    if (node.role === "page") return 0;
+    const text = shown.map(({ role, name, ref = "", facts }) =>
+      `${ref || role === "heading" ? role : ""} ${name} ${ref} ${facts}`
+    ).join(" ").toLowerCase();
+    const found = words.filter((word) => text.includes(word));
+    const isPhrase = text.includes(phrase);
+    if (found.length === 0) return Number(isPhrase);
+    const own = new Set(queryWords(text));
+    const isWhole = found.every((word) => own.has(word));
+    return 4 * found.length + (isWhole ? 2 : 0) + Number(isPhrase && isWhole);
+  });
+  const best = scores.reduce((a, b) => Math.max(a, b), 1);
+  return [...scores.keys()].filter((index) => scores[index] === best);
+}
+
+/** Matches, with what says where they are and what they introduce. */
+export function withContext(rows: readonly Row[], matches: number[]): Set<number> {
+  const kept = [...rows.keys()].filter((index) => isUrgent(rows[index]));
+  for (const match of matches) {
+    const { node, parent = 0 } = rows[match];
+    kept.push(match, ...introducedBy(rows, match));
+    if (node.role === "row") kept.push(parent + 1 + Number(!has(rows[parent + 1], ["row"])));
+    else if (!has(rows[match], ["heading"]) && !node.ref) {
+      kept.push(rows.findLastIndex((row, index) => index < match && has(row, SECTIONS)));
+    }
+  }
+  return withParents(
+    rows,
+    kept.filter((index) => rows[index]),
+    (row) => row.text !== row.node.role,
+  );
+}
+
+/** The start of a heading's section or of a group, or the value after a term or label. */
+function introducedBy(rows: readonly Row[], at: number): number[] {
+  const { node, depth, text } = rows[at];
+  const isLabel = node.role === "term" || text.endsWith(':"');
+  const found: number[] = [];
+  for (let next = at + 1, chars = 0; next < rows.length && chars < CONTEXT_CHARS; next++) {
+    const inSection = node.role === "heading" && !has(rows[next], SECTIONS);
+    if (!(inSection || rows[next].depth > depth || (isLabel && next === at + 1))) break;
+    found.push(next);
+    chars += rows[next].text.length;
+  }
+  return found;
+}
+
+function withParents(
+  rows: readonly Row[],
+  indexes: number[],
+  tells: (row: Row) => boolean,
+): Set<number> {
+  const kept = new Set(indexes);
+  for (const index of indexes) {
+    for (let at = rows[index].parent; at !== undefined && !kept.has(at); at = rows[at].parent) {
+      if (tells(rows[at])) kept.add(at);
+    }
+  }
+  return kept;
+}

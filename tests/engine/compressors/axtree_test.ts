@@ -1,0 +1,42 @@
+import assert from "node:assert/strict";
+import { axtree } from "../../../engine/compressors/axtree.ts";
+import { readInput } from "../../../engine/compressors/input.ts";
+import { fixture, many, view } from "./views.ts";
+
+const page = (lines) => ['page "T" url=http://localhost/', ...lines].join("\n");
+
+Deno.test("repeated rows fold, and the header and the odd row stay with their references", () => {
+  const shown = view(axtree, fixture("axtree"));
+  assert.match(shown, /"Order" \| "Customer" \| "Status"/);
+  assert.match(shown, /link "1020" e\d+ .* "disputed" .* button "Refund" e\d+/);
+  assert.match(shown, /\[lines \d+-\d+: \d+ rows/);
+});
+
+Deno.test("a query keeps its row and the header, or says that nothing matches", () => {
+  const shown = view(axtree, fixture("axtree"), { query: "1033" });
+  assert.deepEqual(shown.match(/link "\d+"|"Order"/g), ['"Order"', 'link "1033"']);
+  assert.match(view(axtree, fixture("axtree"), { query: "zebra" }), /nothing matches/);
+});
+
+Deno.test("a long form keeps every field", () => {
+  const name = (n) => `Field ${String.fromCharCode(97 + n % 26, 97 + n / 26)}`;
+  const fields = many(70, (n) => [" generic", `  textbox "${name(n)}" e${n}`, '  text "optional"']);
+  assert.equal(view(axtree, page(fields.flat())).match(/textbox/g).length, 70);
+});
+
+Deno.test("a long page keeps every heading and button, and all its prose for an agent", () => {
+  const prose = many(10, (n) => ` text "${n} ${"word ".repeat(60)}"`);
+  const text = page(
+    many(30, (n) => [` heading "Part ${n}" level=2`, ...prose, ` button "Go" e${n}`]).flat(),
+  );
+  const shown = view(axtree, text);
+  assert.ok(shown.length < text.length / 4);
+  assert.equal(shown.match(/^h2|^button/gm).length, 60);
+  assert.doesNotMatch(view(axtree, text, { forAgent: true }), /\[lines/);
+});
+
+Deno.test("a broken or very deep tree is declined", () => {
+  for (const lines of [["   text"], [" {}"], many(500, (n) => `${" ".repeat(n + 1)}group`)]) {
+    assert.equal(axtree.compress(readInput(page(lines)), {}), undefined);
+  }
+});
