@@ -6,7 +6,7 @@ import { loadSettings, type Settings } from "./settings.ts";
 import { openEngine } from "./state.ts";
 import { print, warn } from "./terminal.ts";
 
-const syntax: Syntax = {
+export const syntax: Syntax = {
   name: "browse",
   description: "Print a web page as a short accessibility tree, and store the whole tree.",
   operands: { "<url>": "an http or https address" },

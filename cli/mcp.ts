@@ -7,7 +7,7 @@ import { loadSettings } from "./settings.ts";
 import { openEngine, openLedger } from "./state.ts";
 import { warn } from "./terminal.ts";
 
-const syntax: Syntax = {
+export const syntax: Syntax = {
   name: "mcp",
   description: "Serve Caveman's MCP tools on stdin and stdout, until stdin closes.",
   options: {
