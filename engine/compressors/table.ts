@@ -33,10 +33,13 @@ export const table: Compressor = {
     const overviews = new Map<RowEntry, string>();
     for (const each of tables) {
       const rows = entriesOf(lines, each, options);
-      const chosen = isReadWhole(rows, options) ? new Set(rows.keys()) : selectData(rows, options);
+      const columns = columnsOf(rows);
+      const chosen = isReadWhole(rows, options)
+        ? new Set(rows.keys())
+        : selectData(rows, options, columns);
       for (const index of chosen) kept.add(entries.length + index);
       for (const row of rows) entries.push(row);
-      const facts = chosen.size < rows.length / 2 ? overview(rows) : [];
+      const facts = chosen.size < rows.length / 2 ? overview(rows, columns) : [];
       if (facts.length) overviews.set(rows.at(-1)!, `all ${rows.length} rows: ${facts.join(", ")}`);
     }
     const parts = withGaps(tight, entries, kept, {

@@ -22,9 +22,13 @@ const DATE = /^(\d{4})[-/](\d\d)[-/]\d\d/;
  * The indexes of the rows of a data set that are worth showing: the notable ones, and those with a
  * value that is absent, malformed, negative, out of its time or repeated where hardly any other is.
  */
-export function selectData(entries: readonly Entry[], options: CompressorOptions): Set<number> {
-  const kept = selectNotable(entries, options);
-  const columns = columnsOf(entries).filter(({ rows }) => rows.length >= MIN_VALUES);
+export function selectData(
+  entries: readonly Entry[],
+  options: CompressorOptions,
+  all: Column[] = columnsOf(entries),
+): Set<number> {
+  const kept = selectNotable(entries, options, all);
+  const columns = all.filter(({ rows }) => rows.length >= MIN_VALUES);
   const flaws: number[][] = [];
   const peaks: number[] = [];
   for (const column of columns) {
@@ -66,7 +70,8 @@ function oddForms(column: Column): number[][] {
   const forms: string[] = [];
   const known = new Set<string>();
   for (let index = 0; index < values.length && known.size <= FORMS.count; index++) {
-    known.add(forms[index] = formOf(values[index]));
+    const repeated = values[index] === values[index - 1];
+    known.add(forms[index] = repeated ? forms[index - 1] : formOf(values[index]));
   }
   if (known.size <= FORMS.count) return rareClasses(column, (index) => forms[index]);
   return rareClasses(column, (index) => NO_VALUE.test(values[index]) ? values[index] : undefined);

@@ -37,9 +37,11 @@ export function columnsOf(
 
 /** How often each value occurs, the commonest first. Nothing if over `limit` values differ. */
 export function tally(values: Iterable<string>, limit = Infinity): [string, number][] {
-  const counts = new Map<string, number>();
+  const counts = new Map<string, [string, number]>();
   for (const value of values) {
-    if (counts.set(value, (counts.get(value) ?? 0) + 1).size > limit) return [];
+    const count = counts.get(value);
+    if (count) count[1]++;
+    else if (counts.set(value, [value, 1]).size > limit) return [];
   }
-  return [...counts].sort(([, a], [, b]) => b - a);
+  return [...counts.values()].sort(([, a], [, b]) => b - a);
 }

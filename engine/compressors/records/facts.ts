@@ -35,14 +35,19 @@ export function columnFacts(entries: readonly Entry[]): string[] {
 }
 
 /** The same facts about a whole run, for a view whose gaps only count. */
-export function overview(entries: readonly Entry[]): string[] {
-  return factsAbout(entries, OVERVIEW.facts, OVERVIEW.categories);
+export function overview(entries: readonly Entry[], columns?: Column[]): string[] {
+  return factsAbout(entries, OVERVIEW.facts, OVERVIEW.categories, columns);
 }
 
-function factsAbout(entries: readonly Entry[], most: number, categories: number): string[] {
+function factsAbout(
+  entries: readonly Entry[],
+  most: number,
+  categories: number,
+  columns?: Column[],
+): string[] {
   const facts: string[] = [];
   if (entries.length < MIN_ENTRIES_FOR_FACTS) return facts;
-  for (const column of columnsOf(entries)) {
+  for (const column of columns ?? columnsOf(entries)) {
     const fact = /^#/.test(column.name) ? undefined : factAbout(column, categories);
     if (fact && facts.push(fact) === most) break;
   }

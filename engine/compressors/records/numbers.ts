@@ -1,5 +1,6 @@
 import type { Column } from "./entry.ts";
 
+const INTEGER = /^-?\d{1,20}$/;
 const QUANTITY =
   /^[($€£]?([-+]?(?:\d{1,20}(?:\.\d{1,20})?|\.\d{1,20})(?:e[+-]?\d{1,3})?) ?([a-zµ%€]{0,3})[),;]?$/i;
 /** Digits in groups, or with a decimal comma: `1,234.5`, `1.234,5`, `1 234`, `12,5`. */
@@ -27,6 +28,10 @@ export function measuresIn({ name, values }: Column): Float64Array | undefined {
   let decimalComma: boolean | undefined;
   for (let index = 0; index < values.length; index++) {
     let value = values[index];
+    if (INTEGER.test(value)) {
+      numbers[index] = Number(value);
+      continue;
+    }
     if (GROUPED.test(value)) {
       decimalComma ??= values.some((each) => GROUPED.test(each) && DECIMAL_COMMA.test(each));
       value = ungrouped(value, decimalComma);

@@ -74,7 +74,9 @@ export function oddPresence({ rows }: Column, group: readonly number[]): Oddity[
 
 /** The few numbers farthest above the rest, and the few farthest below. */
 export function outliers({ rows }: Column, numbers: Float64Array): Oddity[] {
-  const sorted = numbers.filter((number) => !Number.isNaN(number)).sort();
+  // Sorting puts what is not a number last.
+  const all = numbers.toSorted();
+  const sorted = all.subarray(0, all.findLastIndex((number) => !Number.isNaN(number)) + 1);
   if (sorted.length < MIN_VALUES) return [];
   const tenth = Math.ceil(sorted.length / 10);
   const [low, high] = [sorted[tenth], sorted[sorted.length - 1 - tenth]];

@@ -1,7 +1,7 @@
 import type { CompressorOptions } from "../compressor.ts";
 import { masked, queryWords, troubleIn } from "../signals.ts";
 import { isProse } from "./columns.ts";
-import { columnsOf, type Entry } from "./entry.ts";
+import { type Column, columnsOf, type Entry } from "./entry.ts";
 import { measuresIn } from "./numbers.ts";
 import * as odd from "./oddities.ts";
 
@@ -19,10 +19,12 @@ const MAX_MATCHES = 50;
 /**
  * The indexes of the entries worth showing: the ends, errors, the query's matches, an example of
  * each template, prose, and then rare values, odd schemas, outliers and extremes.
+ * `columns` are those of all the entries, if the caller has them already.
  */
 export function selectNotable(
   entries: readonly Entry[],
   { query, forAgent }: CompressorOptions = {},
+  columns?: Column[],
 ): Set<number> {
   if (entries.length < odd.MIN_VALUES) return new Set(entries.keys());
   const kept = new Set([0, entries.length - 1]);
@@ -32,7 +34,8 @@ export function selectNotable(
   for (const [template, group] of Map.groupBy(entries.keys(), (row) => entries[row].template)) {
     keep(group.length <= 2 ? group : [group[0]]);
     keep(errors(entries, group));
-    for (const column of columnsOf(entries, group)) {
+    const known = group.length === entries.length ? columns : undefined;
+    for (const column of known ?? columnsOf(entries, group)) {
       const rare = column.rows.length < odd.MIN_VALUES;
       if ((forAgent || (rare && group.length >= odd.MIN_VALUES)) && isProse(column)) {
         keep(column.rows.filter((_, index) => !/^(?:null)?$/.test(column.values[index])));
