@@ -7,8 +7,14 @@ const MB = 1e6;
 /** MB per CPU-second. Pages and source code go through a full parser. */
 const TARGETS: Record<string, number> = { html: 3, source: 3 };
 const TARGET = 10;
-/** Quadratic work would keep a tenth of its speed on 10 MB. Caches and the collector cost less. */
-const MIN_SPEED_KEPT = 0.5;
+/**
+ * The share of its speed that an input must keep on 10 MB. A shape may lose only what runs differ
+ * by. A long line need only be linear: quadratic work would keep a tenth.
+ */
+const KEPT = { level: 0.9, linear: 0.5 };
+/** Each size is timed on this much in all, or a short run could leave its garbage to the next. */
+const TOTAL = 10 * MB;
+const RUNS = 3;
 
 /** Makes a text of about `size` characters. */
 type Maker = (size: number) => string;
@@ -69,24 +75,30 @@ const LONG_LINES: Record<string, Maker> = {
   ),
 };
 
-async function speedOf(make: Maker, size: number, runs: number) {
+async function speedOf(make: Maker, size: number) {
   // As read from a file: one flat string.
   const bytes = encode(make(size));
   const text = decode(bytes);
   let outcome = "";
   const seconds = await cpuSeconds(async () => {
-    await using engine = new Engine();
-    const { type, reason } = await engine.compress(text);
-    outcome = reason ?? type;
-  }, runs);
-  return { outcome, speed: bytes.length / MB / seconds };
+    for (let done = 0; done < TOTAL; done += size) {
+      await using engine = new Engine();
+      const { type, reason } = await engine.compress(text);
+      outcome = reason ?? type;
+    }
+  }, RUNS);
+  return { outcome, speed: bytes.length * (TOTAL / size) / MB / seconds };
 }
 
-function benchmarkOf(makers: Record<string, Maker>, targetOf: (name: string) => number): Benchmark {
+function benchmarkOf(
+  makers: Record<string, Maker>,
+  targetOf: (name: string) => number,
+  kept: number,
+): Benchmark {
   return async function* (only) {
     for (const [name, make] of Object.entries(makers)) {
       if (only.length > 0 && !only.includes(name)) continue;
-      const [small, large] = [await speedOf(make, MB, 6), await speedOf(make, 10 * MB, 3)];
+      const [small, large] = [await speedOf(make, MB), await speedOf(make, 10 * MB)];
       const failed = [small, large].some(({ outcome }) => outcome === "compressor-failed");
       yield {
         cells: {
@@ -94,16 +106,21 @@ function benchmarkOf(makers: Record<string, Maker>, targetOf: (name: string) => 
           view: [...new Set([small.outcome, large.outcome])].join(", "),
           "MB/CPU-s on 1 MB": small.speed.toFixed(1),
           "on 10 MB": large.speed.toFixed(1),
+          "speed kept": (large.speed / small.speed).toFixed(2),
         },
         met: !failed && small.speed >= targetOf(name) &&
-          large.speed >= small.speed * MIN_SPEED_KEPT,
+          large.speed >= small.speed * kept,
       };
     }
   };
 }
 
 /** Each shape's speed through `Engine.compress`, with detection, hashing and storing. */
-export const compressors = benchmarkOf(SHAPES, (name) => TARGETS[shapeOfFixture(name)] ?? TARGET);
+export const compressors = benchmarkOf(
+  SHAPES,
+  (name) => TARGETS[shapeOfFixture(name)] ?? TARGET,
+  KEPT.level,
+);
 
 /** One huge line, alone or amid a shape, must only take linear time. */
-export const longLines = benchmarkOf(LONG_LINES, () => 0);
+export const longLines = benchmarkOf(LONG_LINES, () => 0, KEPT.linear);

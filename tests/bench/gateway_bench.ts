@@ -84,33 +84,44 @@ async function* growth() {
  * An hour of 15 agents that each take a turn every 10 seconds, played without the pauses. Each has
  * a new conversation every 20 minutes, which grows from 1.8 to 2.2 MB.
  */
-async function* memory() {
-  const figures = await both(async (relay) => {
-    await sleep(1000);
-    const idle = relay.megabytes(), thirds: number[] = [];
-    for (let third = 0; third < 3; third++) {
-      const samples: number[] = [];
-      await Promise.all(many(15, async (agent: number) => {
-        const session = new Session(third * 15 + agent);
-        for (const request of session.growTo(1.8 * MB)) await relay.send(request);
-        for (let turn = 0; turn < 120; turn++) {
-          await relay.send(session.turn());
-          samples.push(relay.megabytes());
-        }
-      }));
-      thirds.push(percentile(samples, 50));
-    }
-    return { idle, used: thirds[2], rise: thirds[2] / thirds[1] };
-  });
-  const limits = [
-    ["idle", "memory when idle, MB", 100],
-    ["used", "memory after an hour, MB", 400],
-    ["rise", "its last third against the second", 1.1],
-  ] as const;
-  for (const [field, measure, most] of limits) {
-    const values = figures.map((each) => each[field]);
-    yield beside(measure, values, `≤ ${most}`, values[0] <= most);
+async function hour(relay: Relay, send: (request: Buffer<ArrayBuffer>[]) => Promise<unknown>) {
+  const thirds: number[] = [];
+  for (let third = 0; third < 3; third++) {
+    const samples: number[] = [];
+    await Promise.all(many(15, async (agent: number) => {
+      const session = new Session(third * 15 + agent);
+      for (const request of session.growTo(1.8 * MB)) await send(request);
+      for (let turn = 0; turn < 120; turn++) {
+        await send(session.turn());
+        samples.push(relay.megabytes());
+      }
+    }));
+    thirds.push(percentile(samples, 50));
   }
+  return { used: thirds[2], rise: thirds[2] / thirds[1] };
+}
+
+function* memoryRows(how: string, figures: { used: number; rise: number }[]) {
+  const used = figures.map((each) => each.used), rise = figures.map((each) => each.rise * 100);
+  yield beside(`memory after an hour, ${how}, MB`, used, "≤ 400", used[0] <= 400);
+  yield beside("its last third, % of the second", rise, "≤ 110", rise[0] <= 110);
+}
+
+async function* idle() {
+  const used = await both((relay) => sleep(1000).then(relay.megabytes));
+  yield beside("memory when idle, MB", used, "≤ 100", used[0] <= 100);
+}
+
+/** At their real pace, the agents' uploads hardly ever overlap. */
+async function* memory() {
+  let last: Promise<unknown> = Promise.resolve();
+  const inTurn = (relay: Relay) => hour(relay, (each) => last = last.then(() => relay.send(each)));
+  yield* memoryRows("in turn", await both(inTurn));
+}
+
+/** The same hour with 15 requests always under way. */
+async function* crowd() {
+  yield* memoryRows("all at once", await both((relay) => hour(relay, relay.send)));
 }
 
 /** Another stream's longest silence while a 30 MB log goes through, and on the turn after. */
@@ -139,7 +150,7 @@ async function* stall() {
 
 /** The gateway beside a bare pass-through. */
 export const gateway: Benchmark = async function* (only) {
-  for (const measure of [delay, throughput, growth, memory, stall]) {
+  for (const measure of [delay, throughput, growth, idle, memory, crowd, stall]) {
     if (!only.length || only.includes(measure.name)) yield* measure();
   }
 };
