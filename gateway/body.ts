@@ -25,6 +25,13 @@ export async function readBody(request: Request): Promise<Body> {
   }());
 }
 
+/** Frees a body that nothing will read again. The collector would let hundreds of MB pile up. */
+export function release(body: Body): void {
+  // A small buffer may be a part of the runtime's pool.
+  const isOwn = body instanceof Uint8Array && body.length === body.buffer.byteLength;
+  if (isOwn && body.length > Buffer.poolSize) body.buffer.transfer(0);
+}
+
 /** A body without its content encoding. Throws if it is unknown, broken or past the limit. */
 export function decodeBody(body: Uint8Array, encoding: string | null): Uint8Array {
   const limit = { maxOutputLength: MAX_BODY_BYTES };

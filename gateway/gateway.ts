@@ -1,6 +1,6 @@
 import type { Engine } from "../engine/engine.ts";
 import { messageOf, ViewsUnknown } from "../engine/errors.ts";
-import { decodeBody, readBody } from "./body.ts";
+import { decodeBody, readBody, release } from "./body.ts";
 import { checkAtDoor, checkNotSelf, errorResponse, identify, unavailable } from "./door.ts";
 import type { Ledger, Mode, Origin, PassReason, Saving } from "./evidence/ledger.ts";
 import { endToEnd, upstreamHeaders } from "./headers.ts";
@@ -119,7 +119,10 @@ export function createGateway(options: GatewayOptions): (request: Request) => Pr
       ? await prepare(protocol, sent, headers.get("content-encoding"), path)
       : {};
     if (storeError) warn(storeError);
-    if (body) headers.delete("content-encoding");
+    if (body) {
+      headers.delete("content-encoding");
+      release(sent);
+    }
 
     const { method, signal } = request;
     const outgoing = { method, headers, body: body ?? sent, signal, redirect: "manual" } as const;
