@@ -35,7 +35,9 @@ try {
   rmSync(work, { recursive: true });
 }
 const { name, version, license } = manifest;
-write(stage, "deno.json", JSON.stringify({ name, version, license, exports: "./mod.js" }));
+// Otherwise dist/ would be left out, as git ignores it.
+const publish = { exclude: ["!."] };
+write(stage, "deno.json", JSON.stringify({ name, version, license, exports: "./mod.js", publish }));
 write(stage, "mod.js", ENTRY);
 write(stage, "NOTICES.txt", await notices());
 for (const file of ["README.md", "LICENSE"]) cpSync(join(ROOT, file), join(stage, file));
@@ -59,16 +61,21 @@ async function copySource(copy: string): Promise<void> {
 /** Resolves to the folder of the bundle. */
 async function bundle(copy: string): Promise<string> {
   const code = join(copy, "code");
-  const options = ["--platform=deno", "--code-splitting", "--minify", `--outdir=${code}`];
+  // No --minify: it inlines a `using` that is read once, which then is never disposed of.
+  const options = ["--platform=deno", "--code-splitting", `--outdir=${code}`];
   await deno(copy, "bundle", ...options, "main.ts", "library.ts", "worker.ts");
   for (const file of readdirSync(code)) write(code, file, relocated(read(code, file)));
   await writeTypes(copy, code);
   return code;
 }
 
-/** Code that still works at an `https:` address, where `createRequire` and its kin would throw. */
+/**
+ * Code that still works at an `https:` address, where `createRequire` and its kin would throw,
+ * and that names its modules without this machine's folders.
+ */
 function relocated(code: string): string {
   return code
+    .replace(/^( *(?:\/\/ |(?:async )?"))\.\.\/\S*?\/npm\/[^/]+\//gm, "$1npm:")
     .replaceAll('new URL("./worker.ts",', 'new URL("./worker.js",')
     .replaceAll("(import.meta.url)", '("file:///C:/caveman/bundle.js")');
 }
