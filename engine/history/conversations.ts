@@ -7,8 +7,8 @@ interface Entry<T> {
 
 /** Longer than a provider's usual cache life, and shorter than the age at which pruning may act. */
 const IDLE_MS = 20 * 60 * 1000;
-/** Characters of history held in all: some forty long conversations. The store has the rest. */
-const MAX_WEIGHT = 64 * 1024 ** 2;
+/** Characters of history held in all: some twenty of the longest. Each takes about three bytes. */
+const MAX_WEIGHT = 40 * 1024 ** 2;
 /** Small conversations still cost their bookkeeping. */
 const MIN_WEIGHT = 16 * 1024;
 
@@ -16,6 +16,8 @@ const MIN_WEIGHT = 16 * 1024;
 export class RecentConversations<T> {
   readonly #entries = new Map<string, Entry<T>>();
   #weight = 0;
+
+  constructor(private readonly maxWeight: number = MAX_WEIGHT) {}
 
   /** Removes and returns a conversation, so that no two requests work on one copy. */
   take(id: string): T | undefined {
@@ -36,7 +38,7 @@ export class RecentConversations<T> {
     this.#entries.set(id, { value, weight, timer });
     this.#weight += weight;
     for (const oldest of this.#entries.keys()) {
-      if (this.#weight <= MAX_WEIGHT) break;
+      if (this.#weight <= this.maxWeight) break;
       this.take(oldest);
     }
   }

@@ -14,6 +14,9 @@ import { admitKey } from "./keys.ts";
 import { governorOf, modeUnder } from "./policy.ts";
 import { PostgresStore } from "./postgres_store.ts";
 
+/** A replica holds more conversations than one user's gateway. */
+const HELD_CHARACTERS = 64 * 1024 ** 2;
+
 /** Options of {@linkcode createTeamGateway}. `mode` is for requests that name none. */
 export interface TeamOptions
   extends Pick<GatewayOptions, "ledger" | "mode" | "pixelModels" | "upstreams" | "guard"> {
@@ -29,7 +32,7 @@ export function createTeamGateway(
   const { ledger, upstreams = {}, warn } = options;
   // A bad upstream stops the replica now, and not each request later.
   new Upstreams(upstreams);
-  const recent: Sharing["recent"] = new RecentConversations();
+  const recent: Sharing["recent"] = new RecentConversations(HELD_CHARACTERS);
 
   async function serve(
     request: Request,
