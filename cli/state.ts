@@ -4,7 +4,6 @@ import { SqliteStore } from "../engine/ccr/sqlite_store.ts";
 import type { Engine } from "../engine/engine.ts";
 import type { SqliteLedger } from "../gateway/evidence/sqlite_ledger.ts";
 import type { Settings } from "./settings.ts";
-import { chosenTeam } from "./team_client.ts";
 
 type Warn = (message: string) => void;
 
@@ -28,7 +27,10 @@ export function openEngine(
   const store = new SqliteStore(join(home, "store.db"), { budget, warn });
   const engine = new TeamEngine(
     { store, exclude, toon, sparseNumbers, project },
-    (handle) => chosenTeam({ home, gateway })?.original(handle),
+    async (handle) => {
+      const { chosenTeam } = await import("./team_client.ts");
+      return chosenTeam({ home, gateway })?.original(handle);
+    },
   );
   return { store, engine, [Symbol.asyncDispose]: () => engine[Symbol.asyncDispose]() };
 }

@@ -6,15 +6,15 @@ import { NotFound } from "../../engine/errors.ts";
 export class TeamEngine extends Engine {
   constructor(
     options: EngineOptions,
-    private readonly ask: (handle: Handle) => Promise<Uint8Array> | undefined,
+    private readonly ask: (handle: Handle) => Promise<Uint8Array | undefined>,
   ) {
     super(options);
   }
 
   override original(handle: string): Promise<Uint8Array> {
-    return super.original(handle).catch((error) => {
+    return super.original(handle).catch(async (error) => {
       const parsed = parseHandle(handle);
-      return error instanceof NotFound && parsed && this.ask(parsed) || Promise.reject(error);
+      return error instanceof NotFound && parsed && await this.ask(parsed) || Promise.reject(error);
     });
   }
 }

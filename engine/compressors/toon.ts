@@ -1,4 +1,3 @@
-import { jsonToToon, toonToJson } from "../toon.ts";
 import type { Compressor } from "./compressor.ts";
 import { note } from "./gaps.ts";
 import { minified, parseJson } from "./json/parse.ts";
@@ -12,8 +11,9 @@ export const toon: Compressor = {
   safety: "S4",
   losslessToModel: true,
   detects: () => false,
-  compress({ text }) {
+  async compress({ text }) {
     if (!parseJson(text)) return undefined;
+    const { jsonToToon, toonToJson } = await import("../toon.ts");
     const encoded = jsonToToon(text);
     // Repeated keys and odd escapes do not survive the trip.
     const isFaithful = TABLE.test(encoded) && toonToJson(encoded) === minified(text);
