@@ -4,7 +4,7 @@ import type { Decision, Proposal, Store, StoredView } from "../ccr/store.ts";
 import type { Draft, Reason, Rules } from "../draft.ts";
 import { BudgetExceeded, messageOf, ViewsUnknown } from "../errors.ts";
 import type { PixelRoom } from "../pixel/gate.ts";
-import type { Result } from "../results/call.ts";
+import type { Call, Result } from "../results/call.ts";
 import { isFileRead, isRetrieval } from "../results/classify.ts";
 import { filingOf } from "../results/filing.ts";
 import { encode } from "../text.ts";
@@ -27,6 +27,8 @@ export interface Slot {
   followsCompaction?: boolean;
   /** Whether images can go beside it. */
   takesImages?: boolean;
+  /** The calls since the last slot whose results had no text. The model counts them too. */
+  textless?(): Call[];
   read(): Result;
 }
 
@@ -156,7 +158,7 @@ export class History {
     slots: readonly Slot[],
     { canRetrieve, mayForget, pixel }: RequestTraits,
   ): Promise<unknown> {
-    const remembered = this.sharing ? held.steps.slice(0, pending[0]?.index) : [];
+    const remembered = this.sharing || pending.length ? held.steps.slice(0, pending[0]?.index) : [];
     // Decisions are lost only by whole conversations or from the end, so one stands for all.
     const witness = remembered.findLast(({ view }) => view) ?? remembered.at(-1);
     const asked = pending.map(({ step }) => step).concat(witness ?? []);
@@ -174,9 +176,11 @@ export class History {
     }
     const decisionFor = ({ key }: Step): Decision | undefined =>
       stored.get(bare(key)) ?? stored.get(key);
-    if (witness) {
+    if (witness && this.sharing) {
       const decision = decisionFor(witness);
       if (!decision || decision.view?.text !== witness.view?.text) return OUTDATED;
+    } else if (witness?.view && !decisionFor(witness)) {
+      await this.#restore(conversation, remembered, slots);
     }
     const proposals = new Map<Step, Proposal>();
     for (const { step, result, index } of pending) {
@@ -210,6 +214,16 @@ export class History {
     const isAsDrafted = [...proposals].every(([step, { view }]) => step.view?.text === view?.text);
     if (!isAsDrafted) held.past = new Past();
     return storeError;
+  }
+
+  /** Gives a store that has lost a conversation its views from memory, and their originals. */
+  async #restore(conversation: string, steps: Step[], slots: readonly Slot[]): Promise<void> {
+    const scope = this.project ?? conversation;
+    const proposals = steps.flatMap(({ key, view }, i) =>
+      view ? proposalOf(key, slots[i].read(), view, scope) : []
+    );
+    // The views have been sent, so they stay. If this fails, the next turn tries again.
+    await this.store.decide(conversation, proposals).catch(() => {});
   }
 
   /** Whether a result that came without its call may be an original that the model retrieved. */

@@ -119,7 +119,7 @@ const MISHAPS = {
   },
 };
 
-Deno.test("open conversations keep their views when the store is lost, and new handles work", async (t) => {
+Deno.test("open conversations keep their views and handles when the store is lost", async (t) => {
   await using rig = new Rig();
   const gateways = await Promise.all([rig.gateway(), rig.gateway()]);
   for (const [name, mishap] of Object.entries(MISHAPS)) {
@@ -134,7 +134,7 @@ Deno.test("open conversations keep their views when the store is lost, and new h
       for (const [i, texts] of (await sendAll(2)).entries()) {
         assert.equal(texts[0], before[i][0]);
         assert.match(texts[1], HANDLE);
-        await rig.assertNothingLost([turns[1], turns[3]], [texts[1], stdout]);
+        await rig.assertNothingLost([turns[0], turns[1], turns[3]], [...texts, stdout]);
       }
     });
   }
