@@ -6,6 +6,9 @@ import { ROOT } from "../../support/cli.ts";
 export async function installed(name: string): Promise<string> {
   const cwd = join(ROOT, "tests/e2e/installs", name);
   const pins = Deno.readTextFileSync(join(cwd, "package.json"));
+  // Test files run side by side, and only one may install.
+  using lock = Deno.openSync(join(cwd, "package.json"));
+  await lock.lock(true);
   const stamp = join(cwd, "node_modules/.pins");
   if (!existsSync(stamp) || Deno.readTextFileSync(stamp) !== pins) {
     const install = ["install", "--no-package-lock", "--no-audit", "--no-fund"];
