@@ -23,9 +23,12 @@ export class Cli {
   }
 
   /** Starts the CLI with all three streams piped. */
-  spawn(args: string[], { env = {}, cwd = this.dir } = {}) {
-    return new Deno.Command(Deno.execPath(), {
-      args: [...CLI_ARGS, ...args],
+  spawn(
+    args: string[],
+    { env = {}, cwd = this.dir, command = [Deno.execPath(), ...CLI_ARGS] } = {},
+  ) {
+    return new Deno.Command(command[0], {
+      args: [...command.slice(1), ...args],
       cwd,
       clearEnv: true,
       env: this.env(env),

@@ -19,16 +19,8 @@ export class Customer extends Desk {
     return super.env({ NO_PROXY: "127.0.0.1", NO_COLOR: "1", ...this.variables, ...extra });
   }
 
-  override spawn(args: string[], { env = {}, cwd = this.project, command = this.command } = {}) {
-    return new Deno.Command(command[0], {
-      args: [...command.slice(1), ...args],
-      cwd,
-      clearEnv: true,
-      env: this.env(env),
-      stdin: "piped",
-      stdout: "piped",
-      stderr: "piped",
-    }).spawn();
+  override spawn(args: string[], options = {}) {
+    return super.spawn(args, { cwd: this.project, command: this.command, ...options });
   }
 
   /** Runs a command that must succeed, and resolves to its stdout. */
