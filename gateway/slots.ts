@@ -1,5 +1,6 @@
 import type { Slot } from "../engine/history/history.ts";
-import type { Call } from "../engine/results/call.ts";
+import { PIECE } from "../engine/pace.ts";
+import type { Call, Result } from "../engine/results/call.ts";
 import type { PlaceImages } from "./images.ts";
 import type { Json } from "./json.ts";
 import type { CallEntry, Entry, ResultEntry } from "./protocols/protocol.ts";
@@ -47,17 +48,16 @@ export function slotsOf(entries: Iterable<Entry>): PlacedSlot[] {
         at: text,
         placeImages,
         takesImages: Boolean(placeImages),
-        source: [call?.id ?? id ?? "", call?.name ?? "", call?.input?.raw ?? "", text.raw],
+        source: [call?.id ?? id ?? "", call?.name ?? "", call?.input?.bytes ?? "", text.bytes],
         isLatest: false,
         turn,
         part,
         followsCompaction,
         textless: textless && (() => textless.map(readCall)),
-        read: () => ({
-          call: call && readCall(call),
-          text: text.value as string ?? UNREADABLE,
-          isError,
-        }),
+        read: () => resultOf(text.value as string | undefined, call, isError),
+        readPaced: text.end - text.start > PIECE
+          ? async () => resultOf(await text.pacedString(), call, isError)
+          : undefined,
       });
       followsCompaction = false;
     }
@@ -74,7 +74,8 @@ class Calls {
   #isAnswering = false;
 
   add(call: CallEntry): void {
-    if (this.#isAnswering) [this.#waiting, this.#isAnswering] = [[], false];
+    if (this.#isAnswering) this.#waiting = [];
+    this.#isAnswering = false;
     if (this.#waiting.length < MAX_WAITING_CALLS) this.#waiting.push(call);
     if (call.id) this.#latestById.set(call.id, call);
   }
@@ -89,6 +90,10 @@ class Calls {
     // Some agents make up an id for the result of a call that had none.
     return take((call) => call.id === id) ?? this.#latestById.get(id) ?? take((call) => !call.id);
   }
+}
+
+function resultOf(text = UNREADABLE, call?: CallEntry, isError?: boolean): Result {
+  return { call: call && readCall(call), text, isError };
 }
 
 function readCall({ id, name, input, isEncoded }: CallEntry): Call {

@@ -1,8 +1,8 @@
-import { createHash } from "node:crypto";
 import { handleOf } from "../ccr/handle.ts";
 import type { Decision, Proposal, Store, StoredView } from "../ccr/store.ts";
 import type { Draft, Reason, Rules } from "../draft.ts";
 import { BudgetExceeded, messageOf, ViewsUnknown } from "../errors.ts";
+import { pause } from "../pace.ts";
 import type { PixelRoom } from "../pixel/gate.ts";
 import type { Call, Result } from "../results/call.ts";
 import { isFileRead, isRetrieval } from "../results/classify.ts";
@@ -10,13 +10,13 @@ import { filingOf } from "../results/filing.ts";
 import { encode } from "../text.ts";
 import { estimateTokens } from "../tokens.ts";
 import { RecentConversations } from "./conversations.ts";
+import { chain, copyOf, isSame, type Source } from "./keys.ts";
 import { Past } from "./past.ts";
 import type { Seen } from "./seen.ts";
 
 /** One result of a request. Most were there last turn, so they are decoded only on demand. */
 export interface Slot {
-  /** The result and its call as they were sent. Equal sources mean an equal result. */
-  source: readonly string[];
+  source: Source;
   /** Whether it stands after the last assistant turn. */
   isLatest: boolean;
   /** How many turns with results came before its own. */
@@ -30,6 +30,8 @@ export interface Slot {
   /** The calls since the last slot whose results had no text. The model counts them too. */
   textless?(): Call[];
   read(): Result;
+  /** Like `read`, for a result so large that other streams must go on meanwhile. */
+  readPaced?(): Promise<Result>;
 }
 
 /** What a request allows. */
@@ -63,7 +65,7 @@ export interface Views {
 
 /** A result whose form is settled. */
 interface Step extends Outcome {
-  source: readonly string[];
+  source: Source;
   key: string;
 }
 
@@ -116,24 +118,25 @@ export class History {
   /** The views for one request. Every new view's original is committed before this resolves. */
   async views(slots: readonly Slot[], traits: RequestTraits): Promise<Views> {
     if (!slots.length) return { outcomes: [] };
-    const conversation = chain("", slots[0].read());
+    const conversation = await chain("", await resultOf(slots[0]));
     const id = `${conversation} ${traits.canRetrieve} ${this.sharing?.owner ?? ""}`;
     const { steps: known = [], past: before } = this.#recent.take(id) ?? {};
     const pending: Pending[] = [];
     const steps: Step[] = [];
     let characters = 0;
-    for (const [i, { source, read }] of slots.entries()) {
+    for (const [i, slot] of slots.entries()) {
+      const { source } = slot;
       for (const part of source) characters += part.length;
       const old = pending.length ? undefined : known[i];
-      const result = old && isSame(old.source, source) ? undefined : read();
-      const key = result ? chain(steps[i - 1]?.key ?? "", result) : old!.key;
+      const result = old && isSame(old.source, source) ? undefined : await resultOf(slot);
+      const key = result ? await chain(steps[i - 1]?.key ?? "", result) : old!.key;
+      const kept = result ? copyOf(source) : old!.source;
       if (key === old?.key) {
-        // The new source replaces the old, which would keep an earlier request's body alive.
-        steps.push({ key, source, view: old.view, retrieved: old.retrieved });
+        steps.push({ key, source: kept, view: old.view, retrieved: old.retrieved });
         continue;
       }
       const retrieved = isRetrieval(result!.call) ? estimateTokens(result!.text) : 0;
-      steps.push({ key, source, retrieved });
+      steps.push({ key, source: kept, retrieved });
       pending.push({ step: steps[i], result: result!, index: i });
     }
     const shared = steps.length - pending.length;
@@ -193,10 +196,15 @@ export class History {
       }
       const key = isUnusable ? bare(step.key) : step.key;
       let draft: Draft = "met-late";
+      await pause(result.text.length);
       if (isLatest && await this.#isOriginal(result)) draft = "retrieved";
       else if (isLatest) {
         const { past, steps } = held;
-        while (past.length < index) past.add(slots[past.length], steps[past.length].view);
+        while (past.length < index) {
+          const slot = slots[past.length];
+          past.begin(slot, await resultOf(slot));
+          past.end(steps[past.length].view);
+        }
         const room = pixel && slots[index].takesImages ? roomLeft(pixel, steps) : undefined;
         const isWanted = past.begin(slots[index], result);
         draft = isWanted ? "asked-again" : await this.draft(
@@ -275,10 +283,8 @@ function proposalOf(key: string, { call, text }: Result, draft: Draft, scope: st
     : { key };
 }
 
-/** The key of a result: a hash over it, its call and everything before them. */
-function chain(previous: string, { call, text }: Result): string {
-  const head = JSON.stringify([previous, call?.id, call?.name, call?.input]);
-  return createHash("sha256").update(head).update(text).digest("hex").slice(0, 32);
+function resultOf(slot: Slot): Result | Promise<Result> {
+  return slot.readPaced?.() ?? slot.read();
 }
 
 /**
@@ -286,7 +292,3 @@ function chain(previous: string, { call, text }: Result): string {
  * decision then goes under this key.
  */
 const bare = (key: string): string => `${key}-bare`;
-
-function isSame(a: readonly string[], b: readonly string[]): boolean {
-  return a.length === b.length && a.every((part, i) => part === b[i]);
-}

@@ -42,12 +42,6 @@ export class Past {
   readonly #misquoted = new Set<string>();
   #current?: Current;
 
-  /** Takes in a result whose form is settled. */
-  add(slot: Slot, view?: StoredView): void {
-    this.begin(slot, slot.read());
-    this.end(view);
-  }
-
   /**
    * Takes in a result's call, whose arguments the model has seen by now. Returns whether the model
    * is asking for the result in full.
