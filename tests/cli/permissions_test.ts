@@ -49,6 +49,6 @@ Deno.test("a team's member keeps the network only for commands that ask its gate
 
 Deno.test("deno run -A is confined too", async () => {
   using cli = new Cli();
-  const flags = ["-A", join(ROOT, "main.ts")];
+  const flags = ["--quiet", "-A", join(ROOT, "main.ts")];
   assert.equal(await keptBy(cli, "mcp", { flags }), "yes,no,no,no");
 });

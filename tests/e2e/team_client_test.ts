@@ -12,7 +12,7 @@ const PROVIDER_KEY = "dummy-key-of-the-user";
 /** It lies beyond a proxy, and has a certificate from the company's own CA. */
 const GATEWAY = "https://provider.test:8443";
 const UPSTREAM = "https://upstream.test";
-/** To try others: `deno test -A tests/e2e/team_client_test.ts -- gemini opencode openclaw`. */
+/** To try others: `deno task test:file tests/e2e/team_client_test.ts -- gemini opencode openclaw`. */
 const AGENTS = Deno.args.length ? Deno.args.toSorted() : ["claude", "codex", "pi"];
 const LINES = LOG.split("\n");
 
