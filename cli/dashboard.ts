@@ -2,10 +2,9 @@ import { serveDashboard } from "../gateway/evidence/dashboard/local.ts";
 import { contentOf } from "../gateway/evidence/dashboard/source.ts";
 import { type Syntax, withArgs } from "./args.ts";
 import { loadStats, reportSettings, TEAM_OPTION } from "./evidence.ts";
-import { MAX_PORT } from "./setting_table.ts";
+import { parsePort } from "./port.ts";
 import { openEngine } from "./state.ts";
 import { printLine, warn } from "./terminal.ts";
-import { UsageError } from "./usage_error.ts";
 
 export const syntax: Syntax = {
   name: "dashboard",
@@ -16,15 +15,13 @@ export const syntax: Syntax = {
 /** `caveman dashboard`. It has nothing to finish, so a signal simply ends it. */
 export function run(args: string[]): Promise<number> {
   return withArgs<{ port?: string; team?: boolean }>(syntax, args, async ({ port = "0", team }) => {
-    if (!/^\d+$/.test(port) || Number(port) > MAX_PORT) {
-      throw new UsageError(`--port must be a number from 0 to ${MAX_PORT}, not "${port}".`);
-    }
+    const wanted = parsePort(port);
     const settings = await reportSettings(team);
     await using state = team ? undefined : openEngine(settings, warn);
     await using dashboard = serveDashboard({
       stats: (since) => loadStats(settings, since, team),
       content: state && contentOf(state.engine),
-    }, Number(port));
+    }, wanted);
     await printLine(dashboard.link);
     const opens = team ? "these figures" : "your stored results";
     warn(`Open this link in a browser. It is the key to ${opens}. Ctrl-C stops it.`);

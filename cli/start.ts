@@ -3,7 +3,8 @@ import { homeId } from "../agents/native/standing_gateway.ts";
 import { type RunningGateway, serveGateway } from "../gateway/serve.ts";
 import { type Syntax, withArgs } from "./args.ts";
 import { DATABASE_OPTION, databaseUrl } from "./database_url.ts";
-import { MAX_PORT, SETTINGS } from "./setting_table.ts";
+import { parsePort } from "./port.ts";
+import { SETTINGS } from "./setting_table.ts";
 import { loadSettings, type Settings, warnOfIdlePixels } from "./settings.ts";
 import { openState } from "./state.ts";
 import { printLine, warn } from "./terminal.ts";
@@ -87,11 +88,6 @@ function stopSignal(): Promise<void> {
     };
     for (const signal of STOP_SIGNALS) Deno.addSignalListener(signal, stop);
   });
-}
-
-function parsePort(text: string): number {
-  if (/^\d+$/.test(text) && Number(text) <= MAX_PORT) return Number(text);
-  throw new UsageError(`--port must be a number from 0 to ${MAX_PORT}, not "${text}".`);
 }
 
 function parseUpstream(text: string): [name: string, url: string] {

@@ -2,7 +2,7 @@ import type { Engine } from "../engine/engine.ts";
 import { messageOf, ViewsUnknown } from "../engine/errors.ts";
 import { decodeBody, readBody, release } from "./body.ts";
 import { checkAtDoor, checkNotSelf, errorResponse, identify, unavailable } from "./door.ts";
-import type { Ledger, Mode, Origin, PassReason, Saving } from "./evidence/ledger.ts";
+import type { Ledger, Mode, Origin, PassReason } from "./evidence/ledger.ts";
 import { endToEnd, upstreamHeaders } from "./headers.ts";
 import type { Identity } from "./identity.ts";
 import { Json } from "./json.ts";
@@ -13,7 +13,7 @@ import type { GuardOptions } from "./providers/guard.ts";
 import type { Body } from "./providers/outgoing.ts";
 import { Transport, unreachable } from "./providers/transport.ts";
 import { Upstreams } from "./providers/upstreams.ts";
-import { Rewriter, type Rewritten } from "./rewrite.ts";
+import { noSaving, Rewriter, type Rewritten } from "./rewrite.ts";
 
 /** The rules for a request whose key has been checked. Each throws a `Refusal`. */
 export interface Governor {
@@ -79,7 +79,7 @@ export function createGateway(options: GatewayOptions): (request: Request) => Pr
   ): Promise<Partial<Rewritten> & { model?: string }> {
     const parsed = parseBody(body, encoding);
     governor?.checkModel(path, protocol, typeof parsed === "string" ? undefined : parsed.json);
-    if (typeof parsed === "string") return { saving: passedThrough(parsed) };
+    if (typeof parsed === "string") return { saving: noSaving({ [parsed]: 1 }) };
     const { bytes, json } = parsed;
     try {
       const model = asId(protocol.model(json, path));
@@ -92,7 +92,7 @@ export function createGateway(options: GatewayOptions): (request: Request) => Pr
         warn(`The database failed (${error.message}).`);
         throw unavailable();
       }
-      return { saving: passedThrough("unreadable-body") };
+      return { saving: noSaving({ "unreadable-body": 1 }) };
     }
   }
 
@@ -168,15 +168,4 @@ function parseBody(
 
 function asId(text?: string | null): string | undefined {
   return text && ID.test(text) ? text : undefined;
-}
-
-function passedThrough(reason: PassReason): Saving {
-  return {
-    fresh: 0,
-    carried: 0,
-    toolTokens: 0,
-    retrievals: 0,
-    views: [],
-    reasons: { [reason]: 1 },
-  };
 }

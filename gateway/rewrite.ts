@@ -86,16 +86,14 @@ export class Rewriter {
   }
 }
 
+/** The account of a request in which nothing was shortened. */
+export function noSaving(reasons: Saving["reasons"] = {}): Saving {
+  return { fresh: 0, carried: 0, toolTokens: 0, retrievals: 0, views: [], reasons };
+}
+
 /** The latest results are new to the provider; it has seen the others before. */
 function savingOf(outcomes: readonly Outcome[], slots: readonly PlacedSlot[]): Saving {
-  const saving: Saving = {
-    fresh: 0,
-    carried: 0,
-    toolTokens: 0,
-    retrievals: 0,
-    views: [],
-    reasons: {},
-  };
+  const saving = noSaving();
   for (const [i, { view, reason, retrieved }] of outcomes.entries()) {
     const { isLatest, part } = slots[i];
     saving[isLatest ? "fresh" : "carried"] += (view?.saved ?? 0) - retrieved;

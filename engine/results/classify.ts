@@ -15,13 +15,10 @@ import { unwrap, type Wrapped } from "./wrapper.ts";
  */
 export type Kind = Printed | "read" | "message";
 
-/** How far a result may be changed. To tighten is to keep every fact visible. */
-export type Allowance = "leave" | "tighten" | "elide";
-
 /** Why a result is left alone. */
 export type LeaveReason = "retrieved" | "already-a-view" | "excluded" | "binary";
 
-/** A result, with what may be done to it. */
+/** A result, with what may be done to it. To tighten is to keep every fact visible. */
 export type Classified =
   | { allowance: "leave"; reason: LeaveReason }
   | Wrapped & { allowance: "tighten" | "elide"; kind: Kind; isFramed: boolean };
