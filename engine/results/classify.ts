@@ -68,7 +68,10 @@ export function isBinary(text: string): boolean {
 
 /** A pattern in which `*` stands for anything, matched against a whole name or command. */
 export function excludePattern(glob: string): RegExp {
-  return new RegExp(`^${glob.split("*").map((part) => RegExp.escape(part)).join(".*")}$`, "is");
+  const [first, ...rest] = glob.split("*").map((part) => RegExp.escape(part));
+  // Each inner part keeps its first place. Trying others would let many stars stall a gateway.
+  const inner = rest.slice(0, -1).map((part, i) => `(?=(.*?${part}))\\${i + 1}`).join("");
+  return new RegExp(`^${first}${inner}${rest.length ? `.*${rest.at(-1)}` : ""}$`, "is");
 }
 
 /** Whether a call asks for an original. */

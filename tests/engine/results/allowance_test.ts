@@ -88,7 +88,7 @@ Deno.test("output inside a JSON envelope is shortened, and retrieved by line", a
 });
 
 Deno.test("an excluded tool or command is left alone", async () => {
-  for (const pattern of ["bash", "./serve *"]) {
+  for (const pattern of ["bash", "./serve *", "*SERVE*-*l"]) {
     assert.equal(await viewOf(shell("./serve --all", log), { exclude: [pattern] }), log);
   }
 });
