@@ -53,9 +53,6 @@ function* conflicts(profile: Profile, { taken, hasBuilder }: Context): Generator
   if (injection.method === "native-extension" && injection.asset !== `${injection.host}.js`) {
     yield ["injection.asset", `must be ${injection.host}.js for this host`];
   }
-  if (profile.args?.some((arg) => arg.includes("{{cave_api_key}}"))) {
-    yield ["args", "cannot hold {{cave_api_key}}, as other users can read arguments"];
-  }
   if (hasBuilder) return;
   if (injection.method === "config-file" && !injection.flag && !injection.variable) {
     yield ["injection.flag", "either it or injection.variable must tell the agent of the file"];

@@ -26,7 +26,7 @@ export async function run(): Promise<number> {
     folder.create();
     cleanup.defer(() => restartable ? folder.write(order.afterwards) : folder.remove());
 
-    const gateway = await serve(order, (message) => folder.warn(message), cleanup);
+    const gateway = await serve(order, folder, cleanup);
     await answer({ url: gateway.url });
 
     const { handedOver } = await untilUnneeded(fromLauncher, folder.lease);
@@ -41,16 +41,18 @@ export async function run(): Promise<number> {
 
 async function serve(
   { origin, work }: Order,
-  warn: (message: string) => void,
+  folder: LaunchFolder,
   cleanup: AsyncDisposableStack,
 ): Promise<RunningGateway> {
   if ("existing" in work) return { url: work.existing, shutdown: () => Promise.resolve() };
   // Not the launch's id, which reports show.
   const prefix = `/s/${crypto.randomUUID()}`;
   if ("relay" in work) {
-    const relay = listen(createRelay(work.relay, prefix), { port: 0 });
+    const handler = createRelay(work.relay, prefix, (cause) => folder.refused(cause));
+    const relay = listen(handler, { port: 0 });
     return { ...relay, url: relay.url + prefix };
   }
+  const warn = (message: string) => folder.warn(message);
   const settings = await loadSettings({ mode: work.mode });
   const { engine, ledger } = cleanup.use(await openState(settings, warn, origin.project));
   const { pixelModels } = settings;

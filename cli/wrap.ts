@@ -10,7 +10,7 @@ import { type Agent, AGENTS } from "../agents/registry.ts";
 import type { TeamClient } from "../agents/team/client.ts";
 import { messageOf } from "../engine/errors.ts";
 import type { Mode, Totals } from "../gateway/evidence/ledger.ts";
-import { reachExisting, unfollowedSettings, usesExisting } from "./existing_gateway.ts";
+import { reachExisting, usesExisting } from "./existing_gateway.ts";
 import { openHome } from "./home.ts";
 import { formatCount } from "./quantities.ts";
 import { loadSettings, type Settings, warnOfIdlePixels } from "./settings.ts";
@@ -103,10 +103,8 @@ export async function wrap(
   if (unrouted) return runUnrouted({ unrouted });
   const existing = isExisting ? await reachExisting(settings, team) : undefined;
   if (!team) warnOfIdlePixels(settings);
-  const unfollowed = team && unfollowedSettings(settings);
-  if (unfollowed) warn(unfollowed);
 
-  const { launch: id, code, warnings } = await launch(profile, route, {
+  const { launch: id, code, warnings, refusals } = await launch(profile, route, {
     ...settings,
     cwd,
     existing,
@@ -118,10 +116,10 @@ export async function wrap(
     : isRunning
     ? "The gateway runs as long as the background session. See caveman status for the saving."
     : await totalsOf(id, settings, team).then(
-      (totals) => summarise(totals, profile, settings),
+      (totals) => totals.requests || !refusals.length ? summarise(totals, profile, settings) : "",
       messageOf,
     );
-  warn([printable(summary), ...warnings].join(" "));
+  warn(printable([summary, ...describeRefusals(refusals), ...warnings].join(" ")));
   return code;
 }
 
@@ -131,6 +129,13 @@ async function totalsOf(launch: string, settings: Settings, team?: TeamClient): 
   const { openLedger } = await import("./state.ts");
   await using ledger = await openLedger(settings, warn);
   return await ledger.totals({ launch });
+}
+
+function describeRefusals(causes: string[]): string[] {
+  if (!causes.length) return [];
+  const requests = formatCount(causes.length, "request");
+  const lead = causes.length > 1 ? ". The last" : "";
+  return [`${requests} did not get through the team's gateway${lead}: ${causes.at(-1)}`];
 }
 
 function summarise(totals: Totals, profile: Profile, { mode }: Settings): string {

@@ -42,7 +42,6 @@ export const build: Builder = ({ args, env: inherited, cwd, userHome }) => {
   return {
     upstreams: {},
     env,
-    isInArguments: true,
     wire(offer) {
       const routed = { ...withBaseUrls(offer.env, urls, offer), ...offer.exemptions };
       // Our --set-env replaces the saved list. That may hold keys, so it travels in the

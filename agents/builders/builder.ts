@@ -59,8 +59,6 @@ export interface Route {
   upstreams: Env;
   /** The environment as the agent would see it, which decides the proxy and certificates. */
   env: Env;
-  /** The gateway's address goes in the agent's arguments, so it must hold no key. */
-  isInArguments?: boolean;
   /** Requests have an AWS signature, which the gateway must make anew. */
   isSigned?: boolean;
   /** The agent's work starts only after its command has returned. */

@@ -47,7 +47,6 @@ export const build: Builder = (request) => {
       ? { openai: config.openai_base_url }
       : {} as Env,
     env: certificates ? { ...env, NODE_EXTRA_CA_CERTS: certificates } : env,
-    isInArguments: true,
     wire(offer) {
       const ours = Object.entries({
         ...routing(config, env, offer),

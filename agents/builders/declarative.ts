@@ -20,7 +20,6 @@ export function declarative(profile: Profile): Builder {
     return {
       upstreams: {},
       env,
-      isInArguments: profile.args?.some((arg) => arg.includes("{{cave_base_url}}")),
       wire: (offer) => ({
         args: [...offer.injected.args, ...args],
         env: { ...withBaseUrls(offer.injected.env, urls, offer), ...offer.exemptions },

@@ -78,7 +78,7 @@ export const build: Builder = ({ args, env: inherited, userHome }) => {
     wire(offer) {
       // For Anthropic, Hermes ignores a loopback address with any other ending.
       const base_url = name === "anthropic"
-        ? upstream !== base && offer.presented.anthropic || `${offer.url}/anthropic`
+        ? new URL(upstream).origin !== base && offer.presented.anthropic || `${offer.url}/anthropic`
         : offer.present(upstream);
       const api_mode = model.api_mode || MODES[new URL(upstream).hostname];
       const variables = { ...offer.exemptions, ...variable && { [variable]: base_url } };

@@ -1,29 +1,51 @@
 import { Buffer } from "node:buffer";
 import type { Mode, Origin } from "../../gateway/evidence/ledger.ts";
 import { viaUrl } from "../../gateway/providers/via.ts";
+import { KEY_HEADER, withoutEnvelope } from "../../gateway/team/envelope.ts";
+import { THINK_HEADER } from "../../gateway/team/think.ts";
 import { isPresentable } from "../builders/base_urls.ts";
 import type { Route } from "../builders/builder.ts";
-import { ENVELOPE, isLoopback } from "../team/address.ts";
-import { ownUpstreams } from "./environment.ts";
-import type { Gateway } from "./inject.ts";
+import { isLoopback } from "../team/address.ts";
+import type { RelayTarget } from "../team/relay.ts";
+import { type Env, ownUpstreams } from "./environment.ts";
 
 /** A gateway that already runs, which a launch uses in place of its own. */
 export interface ExistingGateway {
   url: string;
-  /** Only for a team's. Without `mode`, the gateway's own applies. */
-  team?: { key: string; organisation: string; mode?: Mode };
+  team?: TeamLaunch;
 }
 
-/** The values of a profile's templates. `proxy_url` names the launch, and holds no key. */
-export function templatesOf({ url, team }: ExistingGateway, origin: Origin): Gateway {
-  if (!team) return { base_url: url };
-  const labels = Buffer.from(JSON.stringify({ ...origin, mode: team.mode })).toString("base64url");
+/** What a launch tells a team's gateway. */
+interface TeamLaunch {
+  key: string;
+  organisation: string;
+  /** Without it, the gateway's own applies. */
+  mode?: Mode;
+  /** What the member's settings turn off, in base64url. */
+  think?: string;
+}
+
+/** Where a launch's relay sends its requests. */
+export function relayTarget(
+  url: string,
+  { key, mode, think }: TeamLaunch,
+  origin: Origin,
+): RelayTarget {
+  const labels = Buffer.from(JSON.stringify({ ...origin, mode })).toString("base64url");
   return {
-    base_url: `${url}/k/${team.key}/o/${labels}`,
-    proxy_url: `${url}/o/${labels}`,
-    api_key: team.key,
-    org_id: team.organisation,
+    url: `${url}/o/${labels}`,
+    headers: { [KEY_HEADER]: key, ...think && { [THINK_HEADER]: think } },
   };
+}
+
+/** The upstreams, less any key in one that the user has pointed at the gateway themselves. */
+export function withoutKeys(upstreams: Env, gateway: string): Env {
+  return Object.fromEntries(
+    Object.entries(upstreams).map(([name, url]) => {
+      const path = pathAt(gateway, url);
+      return [name, path === undefined ? url : gateway + path];
+    }),
+  );
 }
 
 /** Why a route that a launch's own gateway could serve cannot go through an existing one. */
@@ -44,8 +66,11 @@ export function obstacleToExisting({ isSigned, upstreams, env }: Route): string 
  * gateway on another host, loopback would mean that host, so such an upstream is left as it is.
  */
 export function presentAt(gateway: string, base: string, upstream: string): string {
-  if (`${upstream}/`.startsWith(`${gateway}/`)) {
-    return base + upstream.slice(gateway.length).replace(ENVELOPE, "");
-  }
+  const path = pathAt(gateway, upstream);
+  if (path !== undefined) return base + path;
   return isLoopback(upstream) && !isLoopback(gateway) ? upstream : viaUrl(base, upstream);
+}
+
+function pathAt(gateway: string, url: string): string | undefined {
+  if (`${url}/`.startsWith(`${gateway}/`)) return withoutEnvelope(url.slice(gateway.length));
 }

@@ -11,18 +11,22 @@ export class LaunchFolder {
   /** The file that the launch's processes lock while they need the gateway. */
   readonly lease: string;
   readonly #warnings: string;
+  readonly #refusals: string;
   readonly #mirrors: string;
 
   constructor(home: string, launch: string) {
     this.path = join(home, "launches", launch);
     this.lease = join(this.path, "lease");
     this.#warnings = join(this.path, "warnings");
+    this.#refusals = join(this.path, "refusals");
     this.#mirrors = join(home, "mirrors");
   }
 
   create(): void {
     Deno.mkdirSync(this.path, { recursive: true, mode: 0o700 });
-    for (const path of [this.lease, this.#warnings]) Deno.writeTextFileSync(path, "");
+    for (const path of [this.lease, this.#warnings, this.#refusals]) {
+      Deno.writeTextFileSync(path, "");
+    }
   }
 
   /** Writes text or JSON files, by path. They may hold the user's secrets. */
@@ -56,20 +60,37 @@ export class LaunchFolder {
 
   /** Keeps a warning for the exit line, as the terminal belongs to the agent. */
   warn(message: string): void {
-    try {
-      Deno.writeTextFileSync(this.#warnings, `${message}\n`, { append: true });
-    } catch {
-      // A full disk must not fail the request that noticed it.
-    }
+    appendLine(this.#warnings, message);
   }
 
   warnings(): string[] {
-    return [...new Set(Deno.readTextFileSync(this.#warnings).split("\n").filter(Boolean))];
+    return [...new Set(linesOf(this.#warnings))];
+  }
+
+  /** Keeps, for the exit line too, why a request did not get through a team's gateway. */
+  refused(cause: string): void {
+    appendLine(this.#refusals, cause);
+  }
+
+  refusals(): string[] {
+    return linesOf(this.#refusals);
   }
 
   remove(): void {
     if (this.settle()) Deno.removeSync(this.path, { recursive: true });
   }
+}
+
+function appendLine(path: string, line: string): void {
+  try {
+    Deno.writeTextFileSync(path, `${line}\n`, { append: true });
+  } catch {
+    // A full disk must not fail the request that noticed it.
+  }
+}
+
+function linesOf(path: string): string[] {
+  return Deno.readTextFileSync(path).split("\n").filter(Boolean);
 }
 
 /** Removes what launches left behind, after a crash or a background session, before `cutoff`. */

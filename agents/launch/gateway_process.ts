@@ -5,7 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { CavemanError } from "../../engine/errors.ts";
 import type { Mode, Origin } from "../../gateway/evidence/ledger.ts";
 import { selfInvocation } from "../self.ts";
-import type { Login } from "../team/client.ts";
+import type { RelayTarget } from "../team/relay.ts";
 import type { Env } from "./environment.ts";
 import { isLeased } from "./lease.ts";
 
@@ -15,8 +15,8 @@ import { isLeased } from "./lease.ts";
 /** What a launch's gateway is to do. It travels by pipe, because a URL may hold a secret. */
 export interface Order {
   origin: Origin & { launch: string };
-  /** With an existing gateway, the process only looks after the launch's files, or also relays. */
-  work: { mode: Mode; upstreams: Env } | { existing: string } | { relay: Login };
+  /** With the standing gateway, the process only looks after the launch's files. */
+  work: { mode: Mode; upstreams: Env } | { existing: string } | { relay: RelayTarget };
   background?: boolean;
   afterwards?: Record<string, unknown>;
 }

@@ -4,11 +4,9 @@ import type { Wiring } from "../builders/builder.ts";
 import type { Profile } from "../profile.ts";
 import type { Env } from "./environment.ts";
 
-/** The values of the `{{cave_…}}` templates. Only a team's gateway has a key, and is managed. */
+/** The values of the `{{cave_…}}` templates. Only a team's gateway has the last two. */
 export interface Gateway {
   base_url: string;
-  /** A team's address with no key in it, for an agent that sends the key as a header. */
-  proxy_url?: string;
   api_key?: string;
   org_id?: string;
 }
@@ -33,7 +31,7 @@ export async function inject(
   const values: Env = { proxy_url: gateway.base_url, ...gateway };
   const fill = (text: string) => text.replace(/\{\{cave_(\w+)\}\}/g, (_, key) => values[key] ?? "");
   const { managed, ...local } = profile.injection;
-  const form = fillAll({ ...local, ...gateway.api_key && managed }, fill) as Profile["injection"];
+  const form = fillAll({ ...local, ...gateway.org_id && managed }, fill) as Profile["injection"];
   const variables = form.env ?? {};
   const { args = [], env: added, files = {} } = await apply(form, folder, env);
   return {

@@ -5,6 +5,7 @@ import { Kit } from "../native/kit.ts";
 import { pluginFiles } from "../plugins/assets.ts";
 import type { Profile } from "../profile.ts";
 import { selfInvocation } from "../self.ts";
+import { isLoopback } from "../team/address.ts";
 import {
   type Env,
   exemptLoopback,
@@ -13,7 +14,7 @@ import {
   networkOf,
   ownUpstreams,
 } from "./environment.ts";
-import { type ExistingGateway, presentAt, templatesOf } from "./existing_gateway.ts";
+import { type ExistingGateway, presentAt, relayTarget, withoutKeys } from "./existing_gateway.ts";
 import { LaunchFolder } from "./folder.ts";
 import { type Order, startGateway } from "./gateway_process.ts";
 import { inject } from "./inject.ts";
@@ -34,7 +35,12 @@ export interface Outcome {
   code: number;
   /** What the gateway had to say meanwhile. */
   warnings: string[];
+  /** The cause, for each request that did not get through a team's gateway. */
+  refusals: string[];
 }
+
+/** What `{{cave_api_key}}` gives an agent that insists on a key. The relay sends the real one. */
+const STAND_IN_KEY = "added-by-caveman";
 
 /** Runs an agent behind an existing gateway, or else one of its own. */
 export async function launch(
@@ -43,14 +49,14 @@ export async function launch(
   { home, mode, cwd, existing }: LaunchOptions,
 ): Promise<Outcome> {
   const origin = { launch: crypto.randomUUID(), agent: profile.name, project: cwd };
-  const upstreams = ownUpstreams(route.upstreams, route.env);
-  const templates = existing && templatesOf(existing, origin);
-  const { base_url, proxy_url, api_key } = templates ?? {};
-  const work: Order["work"] = api_key && route.isInArguments
-    ? { relay: { url: proxy_url!, key: api_key } }
-    : base_url
-    ? { existing: base_url }
-    : { mode, upstreams };
+  const given = ownUpstreams(route.upstreams, route.env);
+  const upstreams = existing ? withoutKeys(given, existing.url) : given;
+  const team = existing?.team;
+  const work: Order["work"] = !existing
+    ? { mode, upstreams }
+    : team
+    ? { relay: relayTarget(existing.url, team, origin) }
+    : { existing: existing.url };
   const { background, afterwards } = route;
   await using gateway = await startGateway(
     { origin, work, background, afterwards },
@@ -59,16 +65,17 @@ export async function launch(
 
   const folder = new LaunchFolder(home, origin.launch);
   const { url } = gateway;
-  const injection = await inject(profile, { ...templates, base_url: url }, folder.path, route.env);
+  const managed = team && { api_key: STAND_IN_KEY, org_id: team.organisation };
+  const injection = await inject(profile, { ...managed, base_url: url }, folder.path, route.env);
   const asset = "asset" in profile.injection ? profile.injection.asset : profile.plugin?.asset;
   const chosen: Env = existing ? { CAVE_GATEWAY_URL: existing.url } : {};
-  // A plugin puts its address in no variable, so the mark need not show a key to the model's shell.
-  const marks = { ...markLaunch(asset && proxy_url || url, upstreams, route.env), ...chosen };
+  const marks = { ...markLaunch(url, upstreams, route.env), ...chosen };
   const own = { CAVEMAN_HOME: home, ...chosen };
   const retrieves = mode !== "record";
   const kit = retrieves ? new Kit(home).refresh() : undefined;
   const caveman = kit && { ...selfInvocation(), skills: kit.skills, env: own };
-  if (asset) folder.write(pluginFiles(asset, url, caveman));
+  const isRemote = !!existing && !isLoopback(existing.url);
+  if (asset) folder.write(pluginFiles(asset, url, isRemote, caveman));
   const present = (upstream: string): string =>
     existing ? presentAt(existing.url, url, upstream) : viaUrl(url, upstream);
   // In record mode the server only holds the lease, so that the model's tools stay as they are.
@@ -88,7 +95,7 @@ export async function launch(
     mcp: {
       ...selfInvocation("mcp", tools, "--lease", folder.lease),
       // Some agents hand a server few of their variables.
-      env: { ...own, ...existing?.team && networkOf(route.env) },
+      env: { ...own, ...team && networkOf(route.env) },
     },
   });
   folder.write(files);
@@ -97,5 +104,5 @@ export async function launch(
   const wiring = { args: [...injection.args, ...args], env: { ...env, ...mirror?.env } };
   const code = await runAgent(profile, wiring, gateway.serve);
   folder.settle();
-  return { launch: origin.launch, code, warnings: folder.warnings() };
+  return { launch: origin.launch, code, warnings: folder.warnings(), refusals: folder.refusals() };
 }

@@ -2,7 +2,6 @@ import { LOOPBACK_HOST } from "../../gateway/headers.ts";
 import type { Env } from "../launch/environment.ts";
 import { RETRIEVE_DEFINITION } from "../retrieve_definition.ts";
 import type { Invocation } from "../self.ts";
-import { isLoopback } from "../team/address.ts";
 import openclaw from "./openclaw.js" with { type: "text" };
 import opencode from "./opencode.js" with { type: "text" };
 import pi from "./pi.js" with { type: "text" };
@@ -14,9 +13,10 @@ const PLUGINS = { "openclaw.js": openclaw, "opencode.js": opencode, "pi.js": pi 
 export function pluginFiles(
   asset: keyof typeof PLUGINS,
   gateway: string,
+  isRemote: boolean,
   caveman?: Invocation & { env: Env; skills: string },
 ): Record<string, unknown> {
-  const unreachable = isLoopback(gateway) ? undefined : LOOPBACK_HOST.source;
+  const unreachable = isRemote ? LOOPBACK_HOST.source : undefined;
   const launch = { gateway, unreachable, caveman, tool: caveman && RETRIEVE_DEFINITION };
   return {
     [asset]: PLUGINS[asset],

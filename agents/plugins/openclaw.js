@@ -1,14 +1,12 @@
 import { realpathSync } from "node:fs";
 import { createRequire } from "node:module";
 import process from "node:process";
-import { hook, piTool, routeFetch, tool, unreachable } from "./shared.js";
+import { hook, piTool, routeFetch, tool } from "./shared.js";
 
 // OpenClaw calls models with its own copy of undici, once it has checked the provider's address.
 const undici = createRequire(realpathSync(process.argv[1]))("undici/index.js");
-// A gateway on another machine may lie beyond the user's proxy.
-const Agent = unreachable ? undici.EnvHttpProxyAgent : undici.Agent;
 // OpenClaw times requests itself, by their signal.
-routeFetch(undici, { dispatcher: new Agent({ headersTimeout: 0, bodyTimeout: 0 }) });
+routeFetch(undici, { dispatcher: new undici.Agent({ headersTimeout: 0, bodyTimeout: 0 }) });
 
 export default {
   id: "caveman",

@@ -9,7 +9,7 @@ export const tool = launch.tool;
 export const skills = launch.caveman?.skills;
 
 /** The hosts that a gateway on another machine cannot reach. There are none for one on this. */
-export const unreachable = launch.unreachable && new RegExp(launch.unreachable);
+const unreachable = launch.unreachable && new RegExp(launch.unreachable);
 
 /** Longer than a hook waits for a locked store. Past it, the prompt goes on as it is. */
 const HOOK_MS = 15_000;

@@ -1,8 +1,5 @@
 import { LOOPBACK_HOST } from "../../gateway/headers.ts";
 
-/** The start of a path that carries a key, and a launch's labels. */
-export const ENVELOPE = /^(\/k\/[^/]*)?(\/o\/[^/]*)?/;
-
 /** Completes "It must be …". */
 export const GATEWAY_URL_RULE =
   "an https URL, or an http one on this machine, with no password, query or key in it";

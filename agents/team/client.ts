@@ -3,6 +3,8 @@ import { CavemanError, messageOf, NotFound } from "../../engine/errors.ts";
 import { decode } from "../../engine/text.ts";
 import type { Tallies, TallyFilter, Totals, TotalsFilter } from "../../gateway/evidence/ledger.ts";
 import { networkVariables } from "../../gateway/network.ts";
+import { API_PATH, KEY_HEADER } from "../../gateway/team/envelope.ts";
+import type { Role } from "../../gateway/team/keys.ts";
 import { type Env, networkOf } from "../launch/environment.ts";
 
 /** A team's gateway, and a member's key to it. */
@@ -15,7 +17,9 @@ export interface Login {
 export interface Membership {
   organisation: string;
   member: string;
-  role: "admin" | "member";
+  role: Role;
+  /** Absent at a gateway that is too old to follow a member's own settings. */
+  takesThink?: boolean;
 }
 
 /** Options of a {@linkcode TeamClient}. */
@@ -69,8 +73,8 @@ export class TeamClient {
     const [status, bytes] = await withVariables(
       { ...networkOf(env), ...networkVariables(env) },
       () =>
-        fetch(`${url}/caveman/v1/${path}`, {
-          headers: { "x-caveman-key": key },
+        fetch(`${url}${API_PATH}${path}`, {
+          headers: { [KEY_HEADER]: key },
           redirect: "manual",
           signal: AbortSignal.timeout(timeoutMs),
         }),
@@ -82,9 +86,8 @@ export class TeamClient {
     if (status >= 300 && status < 400) {
       throw new CavemanError(`${url} redirects, and a key never follows. Use the final address.`);
     }
-    const message = (parse(bytes) as { error?: { message?: unknown } }).error?.message;
-    if (typeof message !== "string") throw this.#stranger(status);
-    const said = message.slice(0, MESSAGE_CHARACTERS).replace(/\p{Cc}/gu, " ");
+    const said = errorIn(bytes);
+    if (said === undefined) throw this.#stranger(status);
     throw new (status === 404 ? NotFound : CavemanError)(`${url}: ${said}`);
   }
 
@@ -93,6 +96,14 @@ export class TeamClient {
       `${this.login.url} did not answer as a team's gateway (status ${status}). Check the address.`,
     );
   }
+}
+
+/** The message of an error in JSON, as one short line. AWS's shape has it at the top. */
+export function errorIn(bytes: Uint8Array): string | undefined {
+  const body = parse(bytes) as { error?: { message?: unknown }; message?: unknown };
+  const message = body.error?.message ?? body.message;
+  if (typeof message !== "string") return undefined;
+  return message.slice(0, MESSAGE_CHARACTERS).replace(/\p{Cc}/gu, " ");
 }
 
 function parse(bytes: Uint8Array): object {

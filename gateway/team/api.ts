@@ -1,12 +1,9 @@
 import type { Engine } from "../../engine/engine.ts";
-import { NotFound } from "../../engine/errors.ts";
+import { CavemanError } from "../../engine/errors.ts";
 import type { Ledger } from "../evidence/ledger.ts";
 import { Refusal } from "../providers/refusal.ts";
-import { asLabel } from "./envelope.ts";
+import { API_PATH, asLabel } from "./envelope.ts";
 import type { Member } from "./keys.ts";
-
-/** Paths under this are answered by the gateway itself. */
-export const API_PATH = "/caveman/v1/";
 
 const PRIVATE = { "cache-control": "no-store", "x-content-type-options": "nosniff" };
 
@@ -20,10 +17,11 @@ export async function answerApi(
   const json = (value: unknown): Response => Response.json(value, { headers: PRIVATE });
   const { id, organisation, role } = member;
 
-  if (name === "me") return json({ organisation, member: member.name, role });
+  if (name === "me") return json({ organisation, member: member.name, role, takesThink: true });
   if (name.startsWith("originals/")) {
     const bytes = await engine.original(name).catch((error) => {
-      throw error instanceof NotFound ? new Refusal(404, error.message) : error;
+      // It is missing, or was damaged and is now. Any other error is the database's.
+      throw error instanceof CavemanError ? new Refusal(404, error.message) : error;
     });
     return new Response(bytes as Uint8Array<ArrayBuffer>, {
       headers: { ...PRIVATE, "content-type": "application/octet-stream" },

@@ -12,19 +12,29 @@ export interface Envelope {
   labels?: string;
 }
 
+/** Paths under this are answered by the gateway itself. */
+export const API_PATH = "/caveman/v1/";
+/** The header for a member's key. */
+export const KEY_HEADER = "x-caveman-key";
+
 const OURS = /^(?:\/k\/([^/]*))?(?:\/o\/([^/]*))?/;
 /** Three of these stand in one index entry of the ledger, which holds about 2,700 bytes. */
 const MAX_LABEL_CHARACTERS = 256;
 
-/** Finds the key: in `x-caveman-key`, or as `/k/KEY`. */
+/** A path without the key and labels in front of it. */
+export function withoutEnvelope(path: string): string {
+  return path.replace(OURS, "");
+}
+
+/** Finds the key: in its header, or as `/k/KEY`. */
 export function envelopeOf(url: URL, headers: Headers): Envelope {
   const [base, key, labels] = OURS.exec(url.pathname)!;
-  return { key: headers.get("x-caveman-key") || key, base, labels };
+  return { key: headers.get(KEY_HEADER) || key, base, labels };
 }
 
 /** The agent, project, launch and mode that a request names. A header beats the path. */
 export function labelsOf({ labels }: Envelope, headers: Headers): Origin & { mode?: Mode } {
-  const inPath = labels === undefined ? {} : parseLabels(labels);
+  const inPath = labels === undefined ? {} : parsePacked(labels, "what follows /o/");
   const [agent, project, launch, asked] = ["agent", "project", "launch", "mode"].map((name) => {
     const value = headers.get(`x-caveman-${name}`) ?? inPath[name] ?? "";
     if (typeof value !== "string") throw new Refusal(400, `the ${name} under /o/ must be text.`);
@@ -53,10 +63,11 @@ export function checkKeyStays({ key, base }: Envelope, url: URL, headers: Header
   );
 }
 
-function parseLabels(text: string): Record<string, unknown> {
+/** A JSON object in base64url. `what` names it in a `Refusal`. */
+export function parsePacked(text: string, what: string): Record<string, unknown> {
   try {
     return { ...JSON.parse(Buffer.from(text, "base64url").toString()) };
   } catch {
-    throw new Refusal(400, "write what follows /o/ as a JSON object in base64url.");
+    throw new Refusal(400, `write ${what} as a JSON object in base64url.`);
   }
 }

@@ -1,5 +1,5 @@
 import type { Sql } from "postgres";
-import { Engine, type EngineOptions } from "../../engine/engine.ts";
+import { Engine } from "../../engine/engine.ts";
 import { RecentConversations } from "../../engine/history/conversations.ts";
 import type { Sharing } from "../../engine/history/history.ts";
 import { errorResponse, retryHeaders, unavailable } from "../door.ts";
@@ -7,12 +7,13 @@ import { createGateway, type GatewayOptions } from "../gateway.ts";
 import { protocolOf } from "../protocols/registry.ts";
 import { Refusal } from "../providers/refusal.ts";
 import { Upstreams } from "../providers/upstreams.ts";
-import { answerApi, API_PATH } from "./api.ts";
+import { answerApi } from "./api.ts";
 import { causeOf } from "./database.ts";
-import { checkKeyStays, type Envelope, envelopeOf, labelsOf } from "./envelope.ts";
+import { API_PATH, checkKeyStays, type Envelope, envelopeOf, labelsOf } from "./envelope.ts";
 import { admitKey } from "./keys.ts";
 import { governorOf, modeUnder } from "./policy.ts";
 import { PostgresStore } from "./postgres_store.ts";
+import { type Think, thinkFor } from "./think.ts";
 
 /** A replica holds more conversations than one user's gateway. */
 const HELD_CHARACTERS = 64 * 1024 ** 2;
@@ -21,7 +22,7 @@ const HELD_CHARACTERS = 64 * 1024 ** 2;
 export interface TeamOptions
   extends Pick<GatewayOptions, "ledger" | "mode" | "pixelModels" | "upstreams" | "guard"> {
   sql: Sql;
-  rules?: Pick<EngineOptions, "exclude" | "toon" | "sparseNumbers">;
+  rules?: Think;
   warn: (message: string) => void;
 }
 
@@ -45,7 +46,8 @@ export function createTeamGateway(
     const { method, headers } = request;
     const member = await admitKey(sql, envelope.key);
     const store = new PostgresStore(sql, member.id, { budget: member.budget });
-    const engine = new Engine({ ...rules, store, sharing: { recent, owner: member.id } });
+    const think = thinkFor(headers, rules);
+    const engine = new Engine({ ...think, store, sharing: { recent, owner: member.id } });
     if (path.startsWith(API_PATH)) {
       return answerApi({ method, path, query: url.searchParams }, { member, engine, ledger });
     }

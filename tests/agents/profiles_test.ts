@@ -62,7 +62,6 @@ Deno.test("the compiler refuses a bad profile, and names the field", () => {
     ["injection.env.A_HOST", env({ A_HOST: "{{cave_base_url}}@other.test" })],
     ["injection", env({ A_API_KEY: "{{cave_api_key}}" })],
     ["args.0", { args: ["{{ cave_base_url }}"] }],
-    ["args", { args: ["--key={{cave_api_key}}"] }],
     ["injection_completeness", { injection_completeness: "code-only" }],
     ["last_verified_at", { tested_agent_version: "1.0", last_verified_at: "2027-02-30" }],
     ["last_verified_at", { tested_agent_version: "1.0" }],

@@ -41,7 +41,7 @@ Deno.test("a missing, revoked or unknown key gets nothing from any endpoint", as
     }
   }
   assert.equal(team.provider.received.length, 1);
-  const me = { organisation: "acme", member: "ann", role: "admin" };
+  const me = { organisation: "acme", member: "ann", role: "admin", takesThink: true };
   assert.deepEqual(await json(replica, key, "me"), me);
 
   await team.admin("remove", "acme", "ann");

@@ -47,6 +47,7 @@ Deno.test("a member works through the team's gateway on another host", async (t)
     await t.step(`${name} keeps its upstream and key, and retrieves from there`, async () => {
       const row = (await import(`./agents/${name}.ts`)).default;
       using desk = deskWithLog(await installed(name));
+      desk.write("project/serve", "#!/bin/sh\nenv > variables\ncat output\n");
       let processes;
       await using provider = scriptedProvider(
         row.shell("./serve"),
@@ -70,6 +71,8 @@ Deno.test("a member works through the team's gateway on another host", async (t)
       }
       assert.ok(processes.includes("launch-gateway") && !processes.includes(key));
       assert.ok(!processes.includes(proxy.url));
+      const variables = Deno.readTextFileSync(`${desk.project}/variables`);
+      assert.ok(variables.includes("PATH=") && !variables.includes(key));
       assert.equal((await desk.json(["status"])).store.originals, 0);
     });
   }
