@@ -1,4 +1,3 @@
-import { zstdCompressSync, zstdDecompressSync } from "node:zlib";
 import type { Sql } from "postgres";
 import { type Handle, handleOf } from "../../engine/ccr/handle.ts";
 import {
@@ -20,8 +19,8 @@ import {
   type StoreOptions,
   type StoreUsage,
 } from "../../engine/ccr/store.ts";
-import { decisionOf, type ViewRow } from "../../engine/ccr/view_row.ts";
-import { BudgetExceeded } from "../../engine/errors.ts";
+import { decisionOf, packed, unpacked, type ViewRow } from "../../engine/ccr/view_row.ts";
+import { BudgetExceeded, CavemanError } from "../../engine/errors.ts";
 import { OVER_BUDGET } from "./migrations.ts";
 import { pruneMember } from "./retention.ts";
 
@@ -47,7 +46,7 @@ export class PostgresStore implements Store {
     const handle = handleOf(original);
     await this.#keep(null, [{
       handle,
-      original: packed(original),
+      original: inJson(original),
       filing: filing && filed({ ...filing, handle }),
     }]);
     return handle;
@@ -60,7 +59,16 @@ export class PostgresStore implements Store {
         update originals set used_at = ${now}
         where member = ${member} and handle = ${handle} and used_at < ${now - TOUCH_MS})
       select bytes from originals where member = ${member} and handle = ${handle}`;
-    return row && new Uint8Array(zstdDecompressSync(row.bytes));
+    if (!row) return undefined;
+    const original = unpacked(row.bytes);
+    if (original && handleOf(original) === handle) return original;
+    // The next result with these bytes can then store them again.
+    await sql`
+      with gone as (
+        delete from originals where member = ${member} and handle = ${handle}
+        and bytes = ${row.bytes} returning length(bytes))
+      update members set bytes = greatest(0, bytes - length) from gone where id = ${member}`;
+    throw new CavemanError(`The stored copy of ${handle} was damaged. Run the tool again.`);
   }
 
   async decisions(conversation: string, keys: readonly string[]): Promise<Map<string, Decision>> {
@@ -80,8 +88,8 @@ export class PostgresStore implements Store {
       conversation,
       proposals.map(({ key, view, original, filing }) => ({
         key,
-        ...view && { ...view, text: packed(view.text), pages: view.pages?.join() },
-        original: view && original && packed(original),
+        ...view && { ...view, text: inJson(view.text), pages: view.pages?.join() },
+        original: view && original && inJson(original),
         filing: filing && filed(filing),
       })),
     );
@@ -94,7 +102,7 @@ export class PostgresStore implements Store {
       select key, handle, type, lossy, saved, text, pages from views
       where member = ${member} and ${handle ? sql`handle = ${handle}` : sql`handle is not null`}
       order by position desc limit ${limit}`;
-    return rows.map((row) => decisionOf(row).view!);
+    return rows.flatMap((row) => decisionOf(row).view ?? []);
   }
 
   async objects(filter: ObjectFilter): Promise<StoredObject[]> {
@@ -152,8 +160,8 @@ export class PostgresStore implements Store {
   }
 }
 
-function packed(content: string | Uint8Array): string {
-  return zstdCompressSync(content).toString("base64");
+function inJson(content: string | Uint8Array): string {
+  return packed(content).toString("base64");
 }
 
 /** PostgreSQL's text takes no NUL and no lone surrogate, and a model may put either in a path. */

@@ -178,3 +178,26 @@ Deno.test("no failure prints the database's password", async () => {
     assert.ok(!run.stderr.includes(PASSWORD), run.stderr);
   }
 });
+
+Deno.test("a damaged original is never served, and the next result stores it again", async () => {
+  await using team = await startTeam();
+  const key = await team.member("acme", "ann");
+  const replica = await team.replica();
+  const [first, second] = logs(2), path = `originals/${handleOf(first.text)}`;
+  await team.send(replica, key, [[first, second]]);
+  const damages = [
+    `(select bytes from originals where handle = '${handleOf(second.text)}')`,
+    "substring(bytes for 20)",
+    "'rubbish'",
+  ];
+  for (const [i, bytes] of damages.entries()) {
+    await team.postgres.query(
+      `update originals set bytes = ${bytes} where handle = '${handleOf(first.text)}'`,
+    );
+    const response = await ask(replica, key, path);
+    assert.match((await response.json()).error.message, /was damaged/);
+    assert.equal(response.status, 404);
+    await team.send(replica, key, [shell(`kubectl logs again-${i}`, first.text)]);
+    assert.equal(await (await ask(replica, key, path)).text(), first.text);
+  }
+});
