@@ -1,4 +1,4 @@
-import { serveDashboard } from "../gateway/evidence/dashboard/local.ts";
+import { serveDashboard } from "../gateway/evidence/dashboard/dashboard.ts";
 import { contentOf } from "../gateway/evidence/dashboard/source.ts";
 import { type Syntax, withArgs } from "./args.ts";
 import { loadStats, reportSettings, TEAM_OPTION } from "./evidence.ts";
@@ -18,13 +18,13 @@ export function run(args: string[]): Promise<number> {
     const wanted = parsePort(port);
     const settings = await reportSettings(team);
     await using state = team ? undefined : openEngine(settings, warn);
-    await using dashboard = serveDashboard({
+    const link = serveDashboard({
       stats: (since) => loadStats(settings, since, team),
       content: state && contentOf(state.engine),
     }, wanted);
-    await printLine(dashboard.link);
+    await printLine(link);
     const opens = team ? "these figures" : "your stored results";
     warn(`Open this link in a browser. It is the key to ${opens}. Ctrl-C stops it.`);
-    await dashboard.finished;
+    await new Promise<never>(() => {});
   });
 }

@@ -1,22 +1,14 @@
+import { randomBytes } from "node:crypto";
+import { handleOf } from "../../../engine/ccr/handle.ts";
 import { messageOf, NotFound } from "../../../engine/errors.ts";
+import { isForeign } from "../../headers.ts";
 import { Refusal } from "../../providers/refusal.ts";
+import { listen } from "../../serve.ts";
 import { scoreOf } from "../score.ts";
 import { dayOf } from "../tally.ts";
 import { ASSETS } from "./assets.ts";
 import { sheetOf } from "./sheets.ts";
 import type { Content, Source } from "./source.ts";
-
-/** Options of {@linkcode createDashboard}. */
-export interface DashboardOptions {
-  /** What the bearer of a token may see, or `undefined` for a token that opens nothing. */
-  sourceFor(token: string): Source | undefined | Promise<Source | undefined>;
-  /** Whether to refuse a request for where it comes from, whatever its token. */
-  isForeign?(request: Request, url: URL): boolean;
-  /** The path under which the page is served, as `/dashboard`. Its address ends in a slash. */
-  prefix?: string;
-  /** The clock, in epoch milliseconds. */
-  now?: () => number;
-}
 
 const HEADERS = {
   "content-security-policy": [
@@ -40,59 +32,52 @@ const HEADERS = {
 };
 
 /**
- * The page, and the data that it asks for with a bearer token. The token is no cookie, because a
- * browser sends a host's cookies to all its ports.
+ * Serves the page on loopback, and returns its link. Port 0 takes a free one. The link's fragment,
+ * which a browser sends to no server, is the token with which the page asks for data. It is no
+ * cookie, because a browser sends a host's cookies to all its ports.
  */
-export function createDashboard(
-  { sourceFor, isForeign, prefix = "", now = Date.now }: DashboardOptions,
-): (request: Request) => Promise<Response> {
-  async function answer(request: Request): Promise<Response> {
-    const url = URL.parse(request.url);
-    if (!url || isForeign?.(request, url)) {
-      throw new Refusal(403, "The dashboard answers only its own page, at its own address.");
-    }
-    if (request.method !== "GET") throw new Refusal(405, "The dashboard answers only GET.");
-    const path = url.pathname.startsWith(prefix) ? url.pathname.slice(prefix.length) : "";
-    const [type, text] = ASSETS.get(path) ?? [];
-    if (type) {
-      const headers = { ...HEADERS, "content-type": `${type}; charset=utf-8` };
-      return new Response(text, { headers });
-    }
-    const token = /^Bearer (.+)$/.exec(request.headers.get("authorization") ?? "")?.[1];
-    const source = token && await sourceFor(token);
-    if (!source) {
-      throw new Refusal(401, "This page is locked. Open the whole link, with its token, again.");
-    }
-    return Response.json(await dataAt(path, url.searchParams, source, now()), { headers: HEADERS });
-  }
-
-  return (request) =>
-    answer(request).catch((error) => {
-      const status = error instanceof NotFound
-        ? 404
-        : error instanceof Refusal
-        ? error.status
-        : 500;
-      return Response.json({ error: messageOf(error) }, { status, headers: HEADERS });
-    });
+export function serveDashboard(source: Source, port: number): string {
+  const token = randomBytes(24).toString("base64url");
+  const { url } = listen((request) => answer(request, source, token).catch(failure), { port });
+  return `${url}/#${token}`;
 }
 
-function dataAt(
-  path: string,
-  query: URLSearchParams,
-  source: Source,
-  now: number,
-): Promise<object> {
+async function answer(request: Request, source: Source, token: string): Promise<Response> {
+  const url = URL.parse(request.url), origin = request.headers.get("origin");
+  // Another port of this machine is another site.
+  if (!url || isForeign(request, url) || (origin ?? url.origin) !== url.origin) {
+    throw new Refusal(403, "The dashboard answers only its own page, at its own address.");
+  }
+  if (request.method !== "GET") throw new Refusal(405, "The dashboard answers only GET.");
+  const [type, text] = ASSETS.get(url.pathname) ?? [];
+  if (type) {
+    return new Response(text, {
+      headers: { ...HEADERS, "content-type": `${type}; charset=utf-8` },
+    });
+  }
+  // Comparing hashes takes a time that says nothing of the token.
+  if (handleOf(request.headers.get("authorization") ?? "") !== handleOf(`Bearer ${token}`)) {
+    throw new Refusal(401, "This page is locked. Open the whole link, with its token, again.");
+  }
+  return Response.json(await dataAt(url.pathname, url.searchParams, source), { headers: HEADERS });
+}
+
+function failure(error: unknown): Response {
+  const status = error instanceof NotFound ? 404 : error instanceof Refusal ? error.status : 500;
+  return Response.json({ error: messageOf(error) }, { status, headers: HEADERS });
+}
+
+function dataAt(path: string, query: URLSearchParams, source: Source): Promise<object> {
   const { content } = source;
-  if (path === "/api/report") return report(source, now, countIn(query, "days"));
+  if (path === "/api/report") return report(source, countIn(query, "days"));
   if (content && path === "/api/views") return content.views();
   if (content && path === "/api/comparison") return comparison(content, query);
   throw new NotFound("The dashboard has nothing at this address.");
 }
 
 /** The figures of the last `days`, today among them, or of all days. */
-async function report(source: Source, now: number, days?: number): Promise<object> {
-  const first = new Date(now);
+async function report(source: Source, days?: number): Promise<object> {
+  const now = Date.now(), first = new Date(now);
   const since = days && dayOf(first.setDate(first.getDate() - days + 1)) || undefined;
   const stats = await source.stats(since);
   const hasContent = Boolean(source.content);

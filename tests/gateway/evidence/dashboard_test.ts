@@ -1,10 +1,7 @@
 import assert from "node:assert/strict";
 import { get } from "node:http";
 import * as fc from "fast-check";
-import { createDashboard } from "../../../gateway/evidence/dashboard/dashboard.ts";
 import { sheetOf } from "../../../gateway/evidence/dashboard/sheets.ts";
-import { Prices } from "../../../gateway/evidence/prices.ts";
-import { statsOf } from "../../../gateway/evidence/stats.ts";
 import { assertOneLine } from "../../support/cli.ts";
 import { request, runDashboard } from "../../support/dashboard.ts";
 import { testGateway } from "../../support/gateway.ts";
@@ -80,16 +77,6 @@ Deno.test("each listed view comes with its original, also when one original has 
   for (const handle of [`ccr_${"0".repeat(32)}`, "nonsense"]) {
     assert.equal(await statusOf(dashboard.get(`/api/comparison?handle=${handle}`)), 404);
   }
-});
-
-Deno.test("a source without content gives figures alone, under any prefix", async () => {
-  const stats = () => Promise.resolve(statsOf({ tallies: [], details: [] }, new Prices()));
-  const dashboard = createDashboard({ sourceFor: () => ({ stats }), prefix: "/admin" });
-  const headers = { authorization: "Bearer key" };
-  const ask = (path) => dashboard(new Request(`https://team.example/admin${path}`, { headers }));
-  assert.equal((await (await ask("/api/report")).json()).hasContent, false);
-  const paths = ["/", "/api/views", "/api/comparison"];
-  assert.deepEqual(await Promise.all(paths.map((path) => statusOf(ask(path)))), [200, 404, 404]);
 });
 
 Deno.test("a text's sheets are small, truly numbered, and add up to the text", () => {
