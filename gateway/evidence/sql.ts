@@ -17,25 +17,38 @@ const FACTS = [
 const DETAIL_KEYS = ["day", "member", "kind", "name"] as const,
   DETAIL_MEASURES = ["count", "saved"] as const;
 
-const quoted = (names: readonly string[]): string => names.map((name) => `"${name}"`).join(", ");
-const columns = (names: readonly string[]): string =>
-  names.map((name) => `"${name}" ${/^(at|status|tier)$/.test(name) ? "bigint" : "text"}`).join(
-    ", ",
-  );
-const counts = (names: readonly string[]): string =>
-  names.map((name) => `"${name}" bigint not null`).join(", ");
+const KEY_COLUMNS =
+  `"day" text, "member" text, "agent" text, "model" text, "project" text, "tier" bigint`;
+const MEASURE_COLUMNS = `
+  "requests" bigint not null, "failed" bigint not null, "withoutUsage" bigint not null,
+  "prefixFaults" bigint not null, "input" bigint not null, "cacheRead" bigint not null,
+  "cacheWrite" bigint not null, "cacheWriteLong" bigint not null, "output" bigint not null,
+  "savedInput" bigint not null, "savedCacheRead" bigint not null, "savedCacheWrite" bigint not null,
+  "savedCacheWriteLong" bigint not null, "shortened" bigint not null, "elided" bigint not null,
+  "retrievals" bigint not null`;
 
-/** Each request has a row, and is also added to its day's, so that reports need not read them all. */
+/**
+ * Each request has a row, and is also added to its day's, so that reports need not read them all.
+ * This is the first migration of both databases, so a new column needs another in each.
+ */
 export const LEDGER_SCHEMA = `
-  create table requests (${columns([...FACTS, ...KEYS])}, ${counts(MEASURES)}, reasons text);
+  create table requests (
+    "at" bigint, "launch" text, "session" text, "conversation" text, "protocol" text,
+    "endpoint" text, "mode" text, "status" bigint, ${KEY_COLUMNS}, ${MEASURE_COLUMNS}, reasons text
+  );
   create index requests_by_launch on requests (launch) where launch is not null;
   create index requests_by_session on requests (session) where session is not null;
-  create table tallies (${columns(KEYS)}, ${counts(MEASURES)}, primary key (${quoted(KEYS)}));
-  create table details (${columns(DETAIL_KEYS)}, ${counts(DETAIL_MEASURES)}, primary key (${
-  quoted(DETAIL_KEYS)
-}));
+  create table tallies (
+    ${KEY_COLUMNS}, ${MEASURE_COLUMNS},
+    primary key ("day", "member", "agent", "model", "project", "tier")
+  );
+  create table details (
+    "day" text, "member" text, "kind" text, "name" text,
+    "count" bigint not null, "saved" bigint not null, primary key ("day", "member", "kind", "name")
+  );
 `;
 
+const quoted = (names: readonly string[]): string => names.map((name) => `"${name}"`).join(", ");
 const insert = (table: string, names: readonly string[]): string =>
   `insert into ${table} (${quoted(names)}) values (${names.map(() => "?").join(", ")})`;
 const add = (table: string, keys: readonly string[], measures: readonly string[]): string =>
@@ -83,21 +96,17 @@ export function totalling(
   const where = names.map((name) => `${name} = ?`).join(" and ") || "true";
   const values = names.map((name) => filter[name]!);
   const sums = MEASURES.map((name) => `coalesce(sum("${name}"), 0) as "${name}"`).join(", ");
+  // Only single requests name a launch or a session. The sums by day are fewer, and outlast them.
+  const isByDay = names.every((name) => name === "member");
+  const reasons = isByDay
+    ? `select '{"' || name || '":1}' as reasons, sum(count) as count from details
+       where kind = 'reason' and ${where} group by name`
+    : `select reasons, count(*) as count from requests where ${where} group by reasons`;
   return [
-    [`select ${sums} from ${names.length ? "requests" : "tallies"} where ${where}`, ...values],
-    names.length
-      ? [
-        `select reasons, count(*) as count from requests where ${where} group by reasons`,
-        ...values,
-      ]
-      : [
-        `select '{"' || name || '":1}' as reasons, sum(count) as count from details where kind = 'reason' group by name`,
-      ],
-    // Only a launch has one session to resume.
-    [
-      `select session from requests where ${
-        names.length ? where : "false"
-      } and session is not null order by at desc limit 1`,
+    [`select ${sums} from ${isByDay ? "tallies" : "requests"} where ${where}`, ...values],
+    [reasons, ...values],
+    isByDay ? ["select session from requests where false"] : [
+      `select session from requests where ${where} and session is not null order by at desc limit 1`,
       ...values,
     ],
   ];
@@ -115,18 +124,8 @@ export function totalsOf(
       reasons[name] = (reasons[name] ?? 0) + count * row.count;
     }
   }
-  const {
-    requests,
-    shortened,
-    retrievals,
-    withoutUsage,
-    prefixFaults,
-    input,
-    cacheRead,
-    cacheWrite,
-    cacheWriteLong,
-    output,
-  } = sums;
+  const { requests, shortened, retrievals, withoutUsage, prefixFaults } = sums;
+  const { input, cacheRead, cacheWrite, cacheWriteLong, output } = sums;
   const usage = { input, cacheRead, cacheWrite, cacheWriteLong, output };
   return {
     requests,

@@ -141,10 +141,14 @@ Deno.test("retention goes by last use, in the organisations that ask for it", as
     "update conversations set used_at = 0; update originals set used_at = 0",
   );
   await team.send(team.gateway, team.key, logs(1));
+  const totals = async () => (await ask(team.gateway, team.key, "totals")).json();
+  const before = await totals();
+  await team.postgres.query("update requests set at = 0");
   await team.admin("policy", "acme", "--retention", "30d");
   const { conversations, originals } = await team.admin("prune");
   assert.deepEqual([conversations, originals], [1, 1]);
   const kept = async ([key, [{ text }]]) =>
     await (await ask(team.gateway, key, `originals/${handleOf(text)}`)).text() === text;
   assert.deepEqual(await Promise.all(talks.map(kept)), [true, false, true]);
+  assert.deepEqual([before.requests, await totals()], [3, before]);
 });
