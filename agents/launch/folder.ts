@@ -96,7 +96,8 @@ function linesOf(path: string): string[] {
 /** Removes what launches left behind, after a crash or a background session, before `cutoff`. */
 export function removeEndedLaunches(home: string, cutoff: number): void {
   const parent = join(home, "launches");
-  for (const { name } of existsSync(parent) ? [...Deno.readDirSync(parent)] : []) {
+  for (const { name, isDirectory } of existsSync(parent) ? [...Deno.readDirSync(parent)] : []) {
+    if (!isDirectory) continue;
     const folder = new LaunchFolder(home, name);
     const isOld = Number(Deno.statSync(folder.path).mtime) < cutoff;
     if (isOld && !isLeased(folder.lease)) folder.remove();

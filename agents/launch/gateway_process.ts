@@ -7,7 +7,7 @@ import type { Mode, Origin } from "../../gateway/evidence/ledger.ts";
 import { selfInvocation } from "../self.ts";
 import type { RelayTarget } from "../team/relay.ts";
 import type { Env } from "./environment.ts";
-import { isLeased } from "./lease.ts";
+import { holdLease, isLeased } from "./lease.ts";
 
 // The launcher writes two lines of JSON to the gateway's stdin, an `Order` and the agent's process
 // id, and reads one `Answer`. The pipe closes when the launcher ends, even by `kill -9`.
@@ -81,9 +81,7 @@ export async function untilUnneeded(
   fromLauncher: AsyncIterable<unknown>,
   lease: string,
 ): Promise<{ handedOver: boolean }> {
-  const [agent] = await Array.fromAsync(fromLauncher) as number[];
-  if (agent === undefined) return { handedOver: false };
-  while (isRunning(agent)) await sleep(POLL_MS);
+  if (!await untilAgentEnds(fromLauncher, lease)) return { handedOver: false };
 
   // Counting polls keeps a suspended laptop from using up the grace.
   let [waited, lastLeased] = [0, 0];
@@ -92,6 +90,17 @@ export async function untilUnneeded(
     if (isLeased(lease)) lastLeased = waited;
   }
   return { handedOver: lastLeased >= HANDED_OVER_MS };
+}
+
+/** Resolves to whether an agent was started. The lease keeps `prune` from its files meanwhile. */
+async function untilAgentEnds(
+  fromLauncher: AsyncIterable<unknown>,
+  lease: string,
+): Promise<boolean> {
+  using _held = holdLease(lease);
+  const [agent] = await Array.fromAsync(fromLauncher) as number[];
+  while (agent !== undefined && isRunning(agent)) await sleep(POLL_MS);
+  return agent !== undefined;
 }
 
 function isRunning(pid: number): boolean {

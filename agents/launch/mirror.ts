@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, readdirSync, rmSync, statSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { messageOf } from "../../engine/errors.ts";
 
@@ -91,7 +91,7 @@ export function steadyName(parent: string, target: string): Disposable & { path:
 /** Where both have changed, the later change wins and the other is kept beside it. */
 function replace(own: string, saved: string, since: number, warn: (message: string) => void): void {
   const present = statSync(own, { throwIfNoEntry: false });
-  if (present && Deno.readTextFileSync(own) === Deno.readTextFileSync(saved)) return;
+  if (present && readFileSync(own).equals(readFileSync(saved))) return;
   if (present && present.mtimeMs > since) {
     const isNewer = present.mtimeMs > statSync(saved).mtimeMs;
     const backup = `${own}.${since}.bak`;

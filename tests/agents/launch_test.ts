@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "../../agents/builders/claude.ts";
 import { exemptLoopback, markLaunch, ownUpstreams } from "../../agents/launch/environment.ts";
+import { carryBack, makeMirror } from "../../agents/launch/mirror.ts";
 import { assertOneLine } from "../support/cli.ts";
 import { Desk, until } from "../support/desk.ts";
 
@@ -33,6 +34,29 @@ for (const signal of ["TERM", "HUP", "INT"]) {
     assert.equal((await launcher.output()).code, 9);
   });
 }
+
+Deno.test("pruning leaves a running launch its files, however old they are", async () => {
+  using desk = deskWith("touch ready; cat; exit 7");
+  const launcher = desk.spawn(["claude"]);
+  await until(() => existsSync(join(desk.dir, "ready")));
+  const paths = [desk.launches()[0], desk.write("home/launches/.DS_Store", "")];
+  for (const path of paths) Deno.utimeSync(path, 0, 0);
+  const { code } = await desk.caveman(["prune"]);
+  const isKept = existsSync(paths[0]);
+  await launcher.stdin.close();
+  assert.deepEqual([code, isKept, (await launcher.output()).code], [0, true, 7]);
+});
+
+Deno.test("a file that the agent saved in a mirror is carried back, also if it is not text", () => {
+  using desk = new Desk();
+  const own = desk.write("own/state", Uint8Array.of(0xfe));
+  Deno.utimeSync(own, 0, 0);
+  const [of, at] = ["own", "mirror"].map((name) => join(desk.dir, name));
+  const mirror = makeMirror({ of, at, variable: "V", opened: [], added: [], deletable: [] });
+  Deno.renameSync(desk.write("draft", Uint8Array.of(0xff)), join(at, "state"));
+  assert.ok(carryBack(mirror, assert.fail));
+  assert.deepEqual([...Deno.readFileSync(own)], [0xff]);
+});
 
 Deno.test("a missing agent gets one line, and its gateway ends", async () => {
   using desk = new Desk();
