@@ -5,17 +5,15 @@ import { launch } from "../agents/launch/launch.ts";
 import { runAgent } from "../agents/launch/run_agent.ts";
 import { Kit } from "../agents/native/kit.ts";
 import { pastStandingGateway } from "../agents/native/record.ts";
-import { isPlain, type Profile } from "../agents/profile.ts";
+import { isPlain } from "../agents/profile.ts";
 import { type Agent, AGENTS } from "../agents/registry.ts";
-import type { TeamClient } from "../agents/team/client.ts";
-import { messageOf } from "../engine/errors.ts";
-import type { Mode, Totals } from "../gateway/evidence/ledger.ts";
+import type { Mode } from "../gateway/evidence/ledger.ts";
 import { reachExisting, usesExisting } from "./existing_gateway.ts";
+import { exitLine } from "./exit_line.ts";
 import { openHome } from "./home.ts";
-import { formatCount } from "./quantities.ts";
-import { loadSettings, type Settings, warnOfIdlePixels } from "./settings.ts";
+import { loadSettings, warnOfIdlePixels } from "./settings.ts";
 import { chosenTeam } from "./team_client.ts";
-import { columns, printable, printLine, warn } from "./terminal.ts";
+import { columns, printLine, warn } from "./terminal.ts";
 import { UsageError } from "./usage_error.ts";
 import { loadUserAgent, userAgentNames } from "./user_agents.ts";
 
@@ -67,11 +65,7 @@ async function findAgent(name: string): Promise<Agent> {
 }
 
 /** Launches an agent, reports on the launch, and resolves to the agent's exit code. */
-export async function wrap(
-  agent: Agent,
-  args: string[],
-  mode?: Mode,
-): Promise<number> {
+export async function wrap(agent: Agent, args: string[], mode?: Mode): Promise<number> {
   const { profile } = agent;
   if (isPlain(profile, args)) return runAgent(profile, { args });
 
@@ -104,53 +98,8 @@ export async function wrap(
   const existing = isExisting ? await reachExisting(settings, team) : undefined;
   if (!team) warnOfIdlePixels(settings);
 
-  const { launch: id, code, warnings, refusals } = await launch(profile, route, {
-    ...settings,
-    cwd,
-    existing,
-  });
-  const isRunning = route.background && code === 0;
-  // A standing gateway cannot tell one launch's requests from another's.
-  const summary = existing && (!team || isRunning)
-    ? `This launch uses the gateway at ${existing.url}. See caveman status for the saving.`
-    : isRunning
-    ? "The gateway runs as long as the background session. See caveman status for the saving."
-    : await totalsOf(id, settings, team).then(
-      (totals) => totals.requests || !refusals.length ? summarise(totals, profile, settings) : "",
-      messageOf,
-    );
-  warn(printable([summary, ...describeRefusals(refusals), ...warnings].join(" ")));
-  return code;
-}
-
-async function totalsOf(launch: string, settings: Settings, team?: TeamClient): Promise<Totals> {
-  if (team) return team.totals({ launch });
-  // Loaded only now, so that the agent does not wait for it.
-  const { openLedger } = await import("./state.ts");
-  await using ledger = await openLedger(settings, warn);
-  return await ledger.totals({ launch });
-}
-
-function describeRefusals(causes: string[]): string[] {
-  if (!causes.length) return [];
-  const requests = formatCount(causes.length, "request");
-  const lead = causes.length > 1 ? ". The last" : "";
-  return [`${requests} did not get through the team's gateway${lead}: ${causes.at(-1)}`];
-}
-
-function summarise(totals: Totals, profile: Profile, { mode }: Settings): string {
-  const { savedTokens, session } = totals;
-  if (totals.requests === 0) {
-    return `No model traffic came through. If ${profile.title} did answer, one of its settings ` +
-      "bypassed the gateway.";
-  }
-  const requests = formatCount(totals.requests, "request");
-  if (mode === "record") return `Recorded ${requests} and changed nothing.`;
-
-  const tokens = formatCount(Math.abs(savedTokens), "token");
-  const saving = `${savedTokens < 0 ? "Added" : "Saved"} about ${tokens} (an estimate) over ` +
-    `${requests}, with ${formatCount(totals.shortened, "result")} shortened.`;
-  if (!session || !profile.resume_args) return saving;
-  const resume = ["caveman", profile.name, ...profile.resume_args, session].join(" ");
-  return `${saving} Resume with "${resume}"; resuming without caveman costs the cache once.`;
+  const outcome = await launch(profile, route, { ...settings, cwd, existing });
+  const isRunning = !!route.background && outcome.code === 0;
+  warn(await exitLine(outcome, { profile, settings, team, existing, isRunning }));
+  return outcome.code;
 }

@@ -5,7 +5,7 @@ import { presentAt } from "../../agents/launch/existing_gateway.ts";
 import { assertOneLine, CLI_ARGS } from "../support/cli.ts";
 import { Desk } from "../support/desk.ts";
 import { profileWith } from "../support/profiles.ts";
-import { KEY, memberDesk, mockTeam } from "../support/team_client.ts";
+import { KEY, memberDesk, mockTeam, TOTALS } from "../support/team_client.ts";
 
 const OWN = "https://own.test/base";
 const VIA = "/via/https/own.test/base";
@@ -131,6 +131,13 @@ Deno.test("a launch stops at a refused key, and says what a team's gateway canno
   for (const [env, says] of cases) assert.match((await desk.caveman(["claude"], env)).stderr, says);
   desk.write(`home/logins/${encodeURIComponent(team.url)}`, "cave_revoked");
   assertOneLine(await desk.caveman(["claude"]), 1, /key is unknown/);
+});
+
+Deno.test("a short launch is not said to have had no traffic while a replica is behind", async () => {
+  const answers = [{ ...TOTALS, requests: 0 }, TOTALS];
+  await using team = mockTeam({ totals: { toJSON: () => answers.shift() } });
+  using desk = await memberDesk(team);
+  assert.match((await desk.caveman(["run", "--", "true"])).stderr, /Saved about 12,345 tokens/);
 });
 
 Deno.test("an upstream on this machine is not presented to another, nor a gateway to itself", () => {
