@@ -33,6 +33,13 @@ export function parseSince(since?: string): string | undefined {
   );
 }
 
+/** The options that narrow a report, and choose its form. */
+export interface ReportOptions {
+  since?: string;
+  team?: boolean;
+  json?: boolean;
+}
+
 /** The report on the home's ledger, or the team's, from a day on. */
 export async function loadStats(
   settings: Settings,

@@ -4,6 +4,7 @@ import { type Syntax, withArgs } from "./args.ts";
 import {
   loadStats,
   parseSince,
+  type ReportOptions,
   reportSettings,
   showCount,
   showShare,
@@ -18,15 +19,9 @@ export const syntax: Syntax = {
   options: { ...SINCE_OPTION, ...TEAM_OPTION, "--json": "print the score and its parts as JSON" },
 };
 
-interface Options {
-  since?: string;
-  team?: boolean;
-  json?: boolean;
-}
-
 /** `caveman score`. */
 export function run(args: string[]): Promise<number> {
-  return withArgs<Options>(syntax, args, async ({ since, team, json }) => {
+  return withArgs<ReportOptions>(syntax, args, async ({ since, team, json }) => {
     const { score, parts } = scoreOf(
       (await loadStats(await reportSettings(team), parseSince(since), team)).total,
     );

@@ -1,5 +1,5 @@
-import { type Syntax, withArgs } from "./args.ts";
 import { comparisonOf } from "../gateway/evidence/comparison.ts";
+import { type Syntax, withArgs } from "./args.ts";
 import { showCount } from "./evidence.ts";
 import { loadSettings } from "./settings.ts";
 import { openEngine } from "./state.ts";
@@ -22,13 +22,9 @@ export function run(args: string[]): Promise<number> {
     const comparison = await comparisonOf(state.engine, handle);
     if (json) return printJson(comparison);
     const { view, original, type, tokens, wasSent } = comparison;
+    const kind = wasSent ? "View" : "View on request";
     const sides = [
-      [
-        `${wasSent ? "View" : "View on request"} (${type}): ${
-          showCount(tokens.view)
-        } tokens, ${tokens.view.basis}`,
-        view,
-      ],
+      [`${kind} (${type}): ${showCount(tokens.view)} tokens, ${tokens.view.basis}`, view],
       [`Original: ${showCount(tokens.original)} tokens, ${comparison.handle}`, original],
     ].map(([title, text]) => [title, "", ...text.split(/\r?\n/).map(printable)]);
     const width = Deno.stdout.isTerminal() ? Deno.consoleSize().columns : 0;
@@ -42,7 +38,7 @@ export function run(args: string[]): Promise<number> {
 
 function beside(sides: string[][], width: number): string {
   const column = Math.floor((width - 3) / 2);
-  const piece = new RegExp(`.{1,${column}}`, "gu");
+  const piece = new RegExp(`.{1,${column}}`, "gsu");
   const [left, right] = sides.map((lines) =>
     lines.flatMap((line) => line.replaceAll("\t", "  ").match(piece) ?? "")
   );

@@ -3,6 +3,7 @@ import { type Syntax, withArgs } from "./args.ts";
 import {
   loadStats,
   parseSince,
+  type ReportOptions,
   reportSettings,
   showCount,
   showMoney,
@@ -16,6 +17,7 @@ import { UsageError } from "./usage_error.ts";
 const SECTIONS = [...DIMENSIONS, "compressor", "reason"];
 /** Rows of each table in the overview. `--by` shows them all. */
 const OVERVIEW_ROWS = 7;
+const UNKNOWN = "(unknown)";
 
 export const syntax: Syntax = {
   name: "stats",
@@ -31,50 +33,33 @@ export const syntax: Syntax = {
 
 /** `caveman stats`. */
 export function run(args: string[]): Promise<number> {
-  return withArgs<{ by?: string; since?: string; team?: boolean; json?: boolean }>(
-    syntax,
-    args,
-    async ({ by, since, team, json }) => {
-      if (by && !SECTIONS.includes(by)) {
-        throw new UsageError(
-          `--by must be one of: ${SECTIONS.join(", ")}.`,
-        );
-      }
-      const stats = await loadStats(await reportSettings(team), parseSince(since), team);
-      if (json) return printJson(stats);
-      if (!stats.total.requests.value) {
-        return printLine(
-          "No requests were recorded. Start with caveman claude, or see what it would save with caveman plan.",
-        );
-      }
-      const tables = (by ? [by] : SECTIONS).map((section) =>
-        tableOf(stats, section, by ? Infinity : OVERVIEW_ROWS)
-      )
-        .filter((rows) => by || rows.slice(2).some(([name]) => name !== UNKNOWN));
-      const { name, version, date } = stats.catalogue;
-      const footer =
-        `Money is a subtotal at list prices (${name} ${version}, ${date}), not an invoice.`;
-      await printLine(
-        [overview(stats.total), ...tables].map((rows) => columns(rows)).concat(footer).join("\n\n"),
-      );
-    },
-  );
+  return withArgs<ReportOptions & { by?: string }>(syntax, args, async (options) => {
+    const { by, since, team, json } = options;
+    if (by && !SECTIONS.includes(by)) {
+      throw new UsageError(`--by must be one of: ${SECTIONS.join(", ")}.`);
+    }
+    const stats = await loadStats(await reportSettings(team), parseSince(since), team);
+    await (json ? printJson(stats) : printLine(textOf(stats, by)));
+  });
 }
 
-const UNKNOWN = "(unknown)";
+function textOf(stats: Stats, by?: string): string {
+  if (!stats.total.requests.value) {
+    return "No requests were recorded. Start with caveman claude, or see what it would save with " +
+      "caveman plan.";
+  }
+  const tables = by ? [tableOf(stats, by, Infinity)] : SECTIONS
+    .map((section) => tableOf(stats, section, OVERVIEW_ROWS))
+    .filter((rows) => rows.slice(2).some(([name]) => name !== UNKNOWN));
+  const { name, version, date } = stats.catalogue;
+  const footer =
+    `Money is a subtotal at list prices (${name} ${version}, ${date}), not an invoice.`;
+  return [...[overview(stats.total), ...tables].map((rows) => columns(rows)), footer].join("\n\n");
+}
 
 function overview(total: Summary): string[][] {
-  const {
-    requests,
-    withoutUsage,
-    unpriced,
-    prefixFaults,
-    saved,
-    savedShare,
-    spend,
-    cacheHitRate,
-    retrievalRate,
-  } = total;
+  const { requests, withoutUsage, unpriced, prefixFaults } = total;
+  const { saved, savedShare, spend, cacheHitRate, retrievalRate } = total;
   const rows: (string[] | false)[] = [
     [
       "Requests",
