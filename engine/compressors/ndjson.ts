@@ -3,6 +3,7 @@ import { type Span, withGaps } from "./gaps.ts";
 import { droppedFields, gapWording, type JsonEntry, readEntry } from "./json/entries.ts";
 import { parseJson } from "./json/parse.ts";
 import { JsonView } from "./json/view.ts";
+import { FieldCollector } from "./records/fields.ts";
 import { selectNotable } from "./records/select.ts";
 import { masked } from "./signals.ts";
 import { terminal } from "./terminal.ts";
@@ -26,9 +27,12 @@ export const ndjson: Compressor = {
   },
   compress({ lines }, options) {
     const entries: (JsonEntry & Span)[] = [];
-    lines.forEach((line, index) => {
+    const collector = new FieldCollector();
+    lines.forEach((line, at) => {
       const node = looksLikeObject(line) && parseJson(line);
-      if (node) entries.push(Object.assign(readEntry(line, node), { from: index, to: index }));
+      if (!node) return;
+      const { text, fields } = readEntry(line, node, collector);
+      entries.push({ node, text, fields, from: at, to: at, template: undefined });
     });
     if (entries.length === 0) return undefined;
     groupByMessage(entries);
@@ -51,7 +55,7 @@ function looksLikeObject(line: string): boolean {
 }
 
 function groupByMessage(entries: JsonEntry[]): void {
-  const field = MESSAGE_FIELDS.find((name) => entries[0].fields.has(name));
+  const field = MESSAGE_FIELDS.find((name) => entries[0].fields.get(name) !== undefined);
   if (field === undefined) return;
   const templates = entries.map(({ fields }) => masked(fields.get(field) ?? ""));
   if (new Set(templates).size * MIN_RECORDS_PER_TEMPLATE > entries.length) return;

@@ -2,6 +2,7 @@ import type { Compressor, CompressorOptions, Part } from "./compressor.ts";
 import { counted, note, type Span, withGaps } from "./gaps.ts";
 import { selectData } from "./records/data.ts";
 import { columnsOf, type Entry } from "./records/entry.ts";
+import { Cells, type Places, placesOf } from "./records/fields.ts";
 import { overview, troubleFacts } from "./records/facts.ts";
 import { isTabular, readTables, type Table } from "./table/read.ts";
 import { tightLines } from "./table/tight.ts";
@@ -28,7 +29,8 @@ export const table: Compressor = {
   compress({ lines }, options) {
     const tables = readTables(lines);
     const tight = tightLines(lines, tables).map((line) => line ?? RULE);
-    const entries: RowEntry[] = [];
+    const all: RowEntry[][] = [];
+    let count = 0;
     const kept = new Set<number>();
     const overviews = new Map<RowEntry, string>();
     for (const each of tables) {
@@ -37,12 +39,13 @@ export const table: Compressor = {
       const chosen = isReadWhole(rows, options)
         ? new Set(rows.keys())
         : selectData(rows, options, columns);
-      for (const index of chosen) kept.add(entries.length + index);
-      for (const row of rows) entries.push(row);
+      for (const index of chosen) kept.add(count + index);
+      all.push(rows);
+      count += rows.length;
       const facts = chosen.size < rows.length / 2 ? overview(rows, columns) : [];
       if (facts.length) overviews.set(rows.at(-1)!, `all ${rows.length} rows: ${facts.join(", ")}`);
     }
-    const parts = withGaps(tight, entries, kept, {
+    const parts = withGaps(tight, all.length === 1 ? all[0] : all.flat(), kept, {
       describe,
       show(row): Part[] {
         const shown = tight.slice(row.from, row.to + 1);
@@ -67,9 +70,10 @@ function entriesOf(
   const taken = new Set<string>();
   const keys = names.map((name, at) => name && taken.size < taken.add(name).size ? name : `#${at}`);
   const listed: string[] = [];
+  const byWidth: Places[] = [];
   const entries = rows.map(({ from, to, cells }) => {
-    const fields = new Map<string, string>();
-    cells.forEach((cell, at) => fields.set(keys[at] ?? `#${at}`, cell.trim()));
+    byWidth[cells.length] ??= placesOf(cells.map((_, at) => keys[at] ?? `#${at}`));
+    const fields = new Cells(byWidth[cells.length], cells);
     const text = from === to ? lines[from] : lines.slice(from, to + 1).join("\n");
     return { from, to, text, fields, listed };
   });

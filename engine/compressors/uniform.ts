@@ -4,7 +4,7 @@ import { windowsOf } from "./lines.ts";
 import { describe, type LogEntry, readEntries } from "./log/entries.ts";
 import { fitTemplates } from "./log/templates.ts";
 import { oddNames } from "./paths/names.ts";
-import { columnsOf } from "./records/entry.ts";
+import { byTemplate, columnsOf, indexesOf } from "./records/entry.ts";
 import { isOrdered, measuresIn } from "./records/numbers.ts";
 import { MIN_VALUES } from "./records/oddities.ts";
 import { selectNotable } from "./records/select.ts";
@@ -36,7 +36,7 @@ export const uniform: Compressor = {
   detects: () => false,
   compress({ lines }, options) {
     if (options.forAgent || lines.length < MIN_LINES || !isUniform(lines)) return undefined;
-    const spans = lines.flatMap((line, at) => line.trim() === "" ? [] : { from: at, to: at });
+    const spans = indexesOf(lines, (line) => line.trim()).map((at) => ({ from: at, to: at }));
     const entries = readEntries(lines, spans, VALUE);
     const kept = selectNotable(entries, options);
     for (const row of standingOut(entries)) kept.add(row);
@@ -59,7 +59,7 @@ function isUniform(lines: readonly string[]): boolean {
 
 /** The rows with the greatest of each measure, and with the oddest names in a column of paths. */
 function standingOut(entries: LogEntry[]): number[] {
-  const groups = Map.groupBy(entries.keys(), (row) => entries[row].template);
+  const groups = byTemplate(entries);
   return [...groups.values()].flatMap((group) => columnsOf(entries, group)).flatMap((column) => {
     if (column.rows.length < Math.max(MIN_VALUES, entries.length / 4)) return [];
     const numbers = measuresIn(column);

@@ -3,6 +3,7 @@ import { note } from "../gaps.ts";
 import { nameField, noisyColumns } from "../records/columns.ts";
 import type { Entry } from "../records/entry.ts";
 import { describeEntries } from "../records/facts.ts";
+import type { FieldCollector } from "../records/fields.ts";
 import { queryWords } from "../signals.ts";
 import type { JsonNode } from "./parse.ts";
 
@@ -25,23 +26,28 @@ const MAX_NAMED = 6;
 const MIN_DROPPED_CHARS = 40;
 const LOOKS_TYPED = /^(?:null|true|false|\[\]|\{\})$/;
 
-/** Reads `node`, a value in `text`, as a record. */
-export function readEntry(text: string, node: JsonNode): JsonEntry {
-  const fields = new Map<string, string>();
-  const read = (value: JsonNode, name: string) => {
-    const { children, start, end } = value;
-    const isTuple = children && children.length <= MAX_TUPLE && !children.some((c) => c.children);
-    if (children?.length && (text[start] === "{" || isTuple)) {
-      children.forEach((child, index) => read(child, fieldName(name, child.key ?? `#${index}`)));
-    } else {
-      const inner = text[start] === '"' ? text.slice(start + 1, end - 1) : undefined;
-      // The string "null" keeps its quotes, to differ from null.
-      const bare = inner !== undefined && (inner.length > 5 || !LOOKS_TYPED.test(inner));
-      fields.set(name || "value", bare ? inner : text.slice(start, end));
+/** Reads `node`, a value in `text`, as a record. The records of a run share one `collector`. */
+export function readEntry(text: string, node: JsonNode, collector: FieldCollector): JsonEntry {
+  collect(text, node, "", collector);
+  return { node, text: text.slice(node.start, node.end), fields: collector.take() };
+}
+
+function collect(text: string, node: JsonNode, name: string, collector: FieldCollector): void {
+  const { children, start, end } = node;
+  if (children?.length && (text[start] === "{" || isTuple(children))) {
+    for (let at = 0; at < children.length; at++) {
+      collect(text, children[at], fieldName(name, children[at].key ?? `#${at}`), collector);
     }
-  };
-  read(node, "");
-  return { node, text: text.slice(node.start, node.end), fields };
+    return;
+  }
+  const inner = text[start] === '"' ? text.slice(start + 1, end - 1) : undefined;
+  // The string "null" keeps its quotes, to differ from null.
+  const bare = inner !== undefined && (inner.length > 5 || !LOOKS_TYPED.test(inner));
+  collector.add(name || "value", bare ? inner : text.slice(start, end));
+}
+
+function isTuple(members: JsonNode[]): boolean {
+  return members.length <= MAX_TUPLE && !members.some(({ children }) => children);
 }
 
 /** The dotted name of member `key` in the field `parent`. */

@@ -1,5 +1,7 @@
 import type { CompressorOptions } from "../compressor.ts";
 import { counted } from "../gaps.ts";
+import { aFew } from "../records/classes.ts";
+import { indexesOf } from "../records/entry.ts";
 import { extremesOf } from "../records/numbers.ts";
 import * as odd from "../records/oddities.ts";
 import { queryWords } from "../signals.ts";
@@ -24,19 +26,20 @@ export function chooseNumbers(
   nodes: JsonNode[],
   { query }: CompressorOptions,
 ): Choice | undefined {
-  const isNumber = ({ start }: JsonNode) => "-0123456789".includes(text[start]);
+  const isNumber = ({ start }: JsonNode) => text[start] >= "-" && text[start] <= "9";
   const width = nodes[0].children?.length;
   const isTuple = ({ start, key, children }: JsonNode) =>
     text[start] === "[" && key === undefined && children!.length === width &&
     children!.every(isNumber);
   if (!nodes.every(width && width <= MAX_TUPLE ? isTuple : isNumber)) return undefined;
-  const rows = nodes.map((_, row) => row);
+  const rows = indexesOf(nodes);
   const columns = Array.from({ length: width ?? 1 }, (_, at) => {
     const values = nodes.map((node) => {
       const { start, end } = node.children?.[at] ?? node;
       return text.slice(start, end);
     });
-    const numbers = new Float64Array(rows.length).map((_, row) => Number(values[row]));
+    const numbers = new Float64Array(rows.length);
+    for (let row = 0; row < rows.length; row++) numbers[row] = parseFloat(values[row]);
     return { name: "", rows, values, numbers };
   });
   const oddities = columns.flatMap((column) => [
@@ -45,7 +48,7 @@ export function chooseNumbers(
     ...odd.extremes(column, column.numbers),
   ]).sort(odd.bySurprise).slice(0, MAX_ODDITIES);
   const asked = queryWords(query).flatMap((word) =>
-    odd.aFew(rows.filter((row) => columns.some(({ values }) => values[row].includes(word))))
+    aFew(rows.filter((row) => columns.some(({ values }) => values[row].includes(word))))
   );
   return {
     kept: new Set([0, rows.length - 1, ...oddities.flatMap(({ rows }) => rows), ...asked]),

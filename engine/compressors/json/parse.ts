@@ -19,29 +19,37 @@ export function parseJson(text: string): JsonNode | undefined {
   } catch {
     return undefined;
   }
-  const top: JsonNode = { start: 0, end: text.length, children: [] };
-  const open = [top];
+  // The members of all that is open wait here, so that each list is made once, at its full length.
+  const nodes: JsonNode[] = [];
+  const firsts: number[] = [];
+  let count = 0;
+  let inObject = false;
   let key: string | undefined;
   for (let at = 0; at < text.length;) {
     const char = text[at];
-    const parent = open[open.length - 1];
     if (char <= " " || char === "," || char === ":") at++;
-    else if (char === "}" || char === "]") open.pop()!.end = ++at;
-    else if (char === '"' && key === undefined && parent !== top && text[parent.start] === "{") {
+    else if (char === "}" || char === "]") {
+      const first = firsts.pop()!;
+      const closed = nodes[first - 1];
+      closed.children = nodes.slice(first, count);
+      closed.end = ++at;
+      count = first;
+      inObject = closed.key !== undefined;
+    } else if (inObject && key === undefined) {
       const start = at + 1;
       at = stringEnd(text, at);
       key = text.slice(start, at - 1);
     } else {
       const nests = char === "{" || char === "[";
       const end = nests ? at + 1 : char === '"' ? stringEnd(text, at) : wordEnd(text, at);
-      const node = { start: at, end, key, children: nests ? [] : undefined };
-      parent.children!.push(node);
-      if (nests && open.push(node) > MAX_DEPTH + 1) return undefined;
+      nodes[count++] = { start: at, end, key, children: undefined };
+      if (nests && firsts.push(count) > MAX_DEPTH) return undefined;
+      if (nests) inObject = char === "{";
       key = undefined;
       at = end;
     }
   }
-  return top.children![0];
+  return nodes[0];
 }
 
 /** JSON that is known to be well formed, without the whitespace between its tokens. */

@@ -1,5 +1,6 @@
 import type { CompressorOptions, Gap, Part } from "../compressor.ts";
 import { counted, gapPays, note, runsOf } from "../gaps.ts";
+import { FieldCollector } from "../records/fields.ts";
 import { selectNotable } from "../records/select.ts";
 import { clipped, queryWords } from "../signals.ts";
 import { type Dropped, droppedFields, fieldName, gapWording, readEntry } from "./entries.ts";
@@ -22,7 +23,7 @@ export class JsonView {
   readonly #parts: Part[] = [];
   #line = "";
   /** How far lines have been counted. Gaps come in order, so the text is read once. */
-  #counted = { offset: 0, line: 0 };
+  #counted = { lineEnd: -1, line: -1 };
 
   constructor(readonly text: string, readonly options: CompressorOptions) {}
 
@@ -95,7 +96,8 @@ export class JsonView {
   #records(nodes: JsonNode[]): void {
     const numbers = chooseNumbers(this.text, nodes, this.options);
     if (numbers) return this.#chosen(nodes, numbers);
-    const entries = nodes.map((node) => readEntry(this.text, node));
+    const collector = new FieldCollector();
+    const entries = nodes.map((node) => readEntry(this.text, node, collector));
     const wording = gapWording(entries, this.options);
     this.#chosen(nodes, {
       kept: selectNotable(entries, this.options),
@@ -132,8 +134,9 @@ export class JsonView {
 
   #lineAt(offset: number): number {
     const count = this.#counted;
-    for (; count.offset < offset; count.offset++) {
-      if (this.text.charCodeAt(count.offset) === 10) count.line++;
+    for (; count.lineEnd < offset; count.line++) {
+      const next = this.text.indexOf("\n", count.lineEnd + 1);
+      count.lineEnd = next < 0 ? Infinity : next;
     }
     return count.line;
   }

@@ -1,6 +1,7 @@
 import { counted, type Span } from "../gaps.ts";
 import { type Entry, tally } from "../records/entry.ts";
 import { columnFacts, MIN_ENTRIES_FOR_FACTS, troubleFacts } from "../records/facts.ts";
+import { Cells, placesOf } from "../records/fields.ts";
 import { masked } from "../signals.ts";
 import { labelOf } from "./label.ts";
 import { fitTemplates, slotsOf, type Template } from "./templates.ts";
@@ -24,12 +25,13 @@ export function readEntries(
   const known = new Map<Template, ReturnType<typeof summarise>>();
   return fitTemplates(spans.map(({ from }) => lines[from]), variable).map(
     ({ words, template }, index) => {
-      if (!known.has(template)) known.set(template, summarise(template, known.size));
-      const { id, label, slots } = known.get(template)!;
-      const fields = new Map<string, string>();
-      for (const { at, name, key } of slots) {
-        fields.set(name, words[at].startsWith(key) ? words[at].slice(key.length) : words[at]);
-      }
+      let summary = known.get(template);
+      if (!summary) known.set(template, summary = summarise(template, known.size));
+      const { id, label, slots, places } = summary;
+      const values = slots.map(({ at, key }) =>
+        key && words[at].startsWith(key) ? words[at].slice(key.length) : words[at]
+      );
+      const fields = new Cells(places, values);
       const { from, to } = spans[index];
       if (from === to) return { from, to, text: lines[from], fields, template: id, label };
       // What follows the first line is part of the template, so that a new stack trace is rare.
@@ -41,7 +43,9 @@ export function readEntries(
 }
 
 function summarise(template: Template, id: number) {
-  return { id: String(id), label: labelOf(template), slots: slotsOf(template) };
+  const slots = slotsOf(template);
+  const places = placesOf(slots.map(({ name }) => name));
+  return { id: String(id), label: labelOf(template), slots, places };
 }
 
 /** What left-out entries hold: their commonest messages, and any errors. */

@@ -23,17 +23,19 @@ export function noisyColumns(entries: readonly Entry[], forAgent = false): Noisy
   const constant: string[] = [];
   const opaque: string[] = [];
   const first = entries[0].fields;
-  for (const [name, value] of first) {
-    const all = (test: (other: string) => boolean) =>
-      entries.every(({ fields }) => fields.has(name) && test(fields.get(name)!));
-    if (all((other) => other === value)) constant.push(name);
-    else if (all((other) => LINK.test(other) || DIGEST.test(other))) opaque.push(name);
-  }
+  first.forEach((value, name) => {
+    if (entries.every(({ fields }) => fields.get(name) === value)) constant.push(name);
+    else if (entries.every(({ fields }) => isOpaque(fields.get(name)))) opaque.push(name);
+  });
   const [shortest] = opaque.filter((name) => LINK.test(first.get(name)!))
     .sort((a, b) => first.get(a)!.length - first.get(b)!.length);
   // Without another column to tell records apart, the links are the point.
   if (constant.length + opaque.length === first.size) return { constant, opaque: [] };
   return { constant, opaque: opaque.filter((name) => !forAgent || name !== shortest) };
+}
+
+function isOpaque(value = ""): boolean {
+  return LINK.test(value) || DIGEST.test(value);
 }
 
 /** Whether a column holds what people wrote, rather than a program's stock messages. */

@@ -1,11 +1,10 @@
 import type { CompressorOptions } from "../compressor.ts";
+import { aFew, type Class, classesOf } from "./classes.ts";
 import { type Column, columnsOf, type Entry, tally } from "./entry.ts";
 import { extremesOf, isOrdered, measuresIn } from "./numbers.ts";
-import { aFew, MIN_VALUES, outliers } from "./oddities.ts";
+import { isRare, MIN_VALUES, outliers } from "./oddities.ts";
 import { selectNotable } from "./select.ts";
 
-/** A flaw is in one row of twenty at most. In more, it is how the data is. */
-const RARE_SHARE = 0.05;
 /** Flaws add this many rows at most, the rarest first, however wide the table. */
 const MAX_FLAWED = 24;
 /** Each row in an unusual state is shown, if so few are in that state. */
@@ -16,6 +15,9 @@ const MAX_PEAKS = 8;
 const FORMS = { count: 5, chars: 60 };
 const STATE = /(?:^|[ ._-])(?:stat(?:us|e)?|phase|health|ready|result|outcome|active|severity)$/i;
 const NO_VALUE = /^(?:|""|-|\?|\\N|<?(?:null|none|nil|nan|n\/?a|unknown|undefined)>?)$/i;
+const ASCII = /^[ -~]*$/;
+const ASCII_WORDS = /[A-Za-z\d ]+/g;
+const WORDS = /[\p{L}\p{N} ]+/gu;
 const DATE = /^(\d{4})[-/](\d\d)[-/]\d\d/;
 
 /**
@@ -29,65 +31,52 @@ export function selectData(
 ): Set<number> {
   const kept = selectNotable(entries, options, all);
   const columns = all.filter(({ rows }) => rows.length >= MIN_VALUES);
-  const flaws: number[][] = [];
+  const flaws: Class[] = [];
   const peaks: number[] = [];
   for (const column of columns) {
     const numbers = measuresIn(column);
     if (numbers && !isOrdered(numbers)) peaks.push(column.rows[extremesOf(numbers)[1]]);
     if (STATE.test(column.name)) unusualStates(column).forEach((row) => kept.add(row));
-    flaws.push(...numbers ? oddNumbers(column, numbers) : [...oddForms(column), oddDates(column)]);
+    const classes = numbers ? oddNumbers(column, numbers) : formsOf(column);
+    for (const each of classes) if (isRare(each, column)) flaws.push(each);
+    if (!numbers) flaws.push(classOf(oddDates(column)));
   }
-  if (columns.length > 0) flaws.push(repeatedKeys(columns[0]));
-  const flawed = new Set(flaws.sort((a, b) => a.length - b.length).flatMap(aFew));
+  if (columns.length > 0) flaws.push(classOf(repeatedKeys(columns[0])));
+  const flawed = new Set(flaws.sort((a, b) => a.count - b.count).flatMap(({ rows }) => rows));
   for (const row of [...flawed].slice(0, MAX_FLAWED)) kept.add(row);
   for (const row of peaks.slice(0, MAX_PEAKS)) kept.add(row);
   return kept;
 }
 
-/** The rows of each rare class. `classOf` gives nothing for an ordinary value. */
-function rareClasses({ rows }: Column, classOf: (index: number) => string | undefined): number[][] {
-  const classes = new Map<string, number[]>();
-  for (let index = 0; index < rows.length; index++) {
-    const name = classOf(index);
-    if (name !== undefined) {
-      (classes.get(name) ?? classes.set(name, []).get(name)!).push(rows[index]);
-    }
-  }
-  return [...classes.values()].filter(({ length }) =>
-    length <= Math.max(1, rows.length * RARE_SHARE)
-  );
+function classOf(rows: number[]): Class {
+  return { count: rows.length, rows: aFew(rows) };
 }
 
-function oddNumbers(column: Column, numbers: Float64Array): number[][] {
-  return rareClasses(column, (index) => {
-    if (Number.isNaN(numbers[index])) return formOf(column.values[index]);
+function oddNumbers(column: Column, numbers: Float64Array): Class[] {
+  const nameOf = (value: string, index: number) => {
+    if (Number.isNaN(numbers[index])) return formOf(value);
     return numbers[index] < 0 ? "negative" : numbers[index] === 0 ? "zero" : undefined;
-  });
+  };
+  return numbers.every((number) => number > 0) ? [] : classesOf(column, nameOf)!;
 }
 
-function oddForms(column: Column): number[][] {
-  const { values } = column;
-  const forms: string[] = [];
-  const known = new Set<string>();
-  for (let index = 0; index < values.length && known.size <= FORMS.count; index++) {
-    const repeated = values[index] === values[index - 1];
-    known.add(forms[index] = repeated ? forms[index - 1] : formOf(values[index]));
-  }
-  if (known.size <= FORMS.count) return rareClasses(column, (index) => forms[index]);
-  return rareClasses(column, (index) => NO_VALUE.test(values[index]) ? values[index] : undefined);
+/** The forms of a column's values. In free text, only the ways to give no value are forms. */
+function formsOf(column: Column): Class[] {
+  return classesOf(column, formOf, FORMS.count) ??
+    classesOf(column, (value) => NO_VALUE.test(value) ? value : undefined)!;
 }
 
 /** A value's punctuation: `a@a.a` for an address, `a-a-a` for a date. */
 function formOf(value: string): string {
-  return NO_VALUE.test(value)
-    ? value
-    : value.slice(0, FORMS.chars).replace(/[\p{L}\p{N} ]+/gu, "a");
+  if (NO_VALUE.test(value)) return value;
+  // The pattern for every script is slow to compile, and most values do not need it.
+  return value.slice(0, FORMS.chars).replace(ASCII.test(value) ? ASCII_WORDS : WORDS, "a");
 }
 
 function oddDates(column: Column): number[] {
   if (!DATE.test(column.values[0])) return [];
-  const months = Float64Array.from(column.values, (value) => {
-    const match = DATE.exec(value);
+  const months = new Float64Array(column.values.length).map((_, index) => {
+    const match = DATE.exec(column.values[index]);
     return match ? Number(match[1]) * 12 + Number(match[2]) : NaN;
   });
   // Counted from the middle row, a year's distance stands out even where all others share a month.

@@ -1,3 +1,5 @@
+import type { Cells, Fields } from "./fields.ts";
+
 /** What the selector needs to know of one record: a log entry, an object, a row or an element. */
 export interface Entry {
   /** The record as written. It is searched for errors and for the query's words. */
@@ -6,7 +8,7 @@ export interface Entry {
    * Its values by column, as written, without quotes. A missing value has no key. A column with no
    * name of its own is `#` and its position, and gaps say nothing about it.
    */
-  fields: ReadonlyMap<string, string>;
+  fields: Fields;
   /** Its kind, where a run mixes kinds. Values are compared only within one kind. */
   template?: string;
 }
@@ -16,32 +18,67 @@ export interface Column {
   name: string;
   rows: number[];
   values: string[];
+  /** What `measuresIn` found, once it has been asked. */
+  measures?: Float64Array | null;
+}
+
+/** The indexes of some items, or of those that pass a test. */
+export function indexesOf<T>(
+  items: readonly T[],
+  test?: (item: T, index: number) => unknown,
+): number[] {
+  if (!test) return items.map((_, index) => index);
+  const indexes: number[] = [];
+  for (let index = 0; index < items.length; index++) {
+    if (test(items[index], index)) indexes.push(index);
+  }
+  return indexes;
+}
+
+/** The indexes of the entries of each template. */
+export function byTemplate(entries: readonly Entry[]): Map<string | undefined, number[]> {
+  const rows = indexesOf(entries);
+  const first = entries[0]?.template;
+  return entries.every(({ template }) => template === first)
+    ? new Map([[first, rows]])
+    : Map.groupBy(rows, (row) => entries[row].template);
 }
 
 /** The columns of the entries at `rows`, in order of first appearance. */
-export function columnsOf(
-  entries: readonly Entry[],
-  rows: Iterable<number> = entries.keys(),
-): Column[] {
-  const columns = new Map<string, Column>();
-  for (const row of rows) {
-    entries[row].fields.forEach((value, name) => {
-      let column = columns.get(name);
-      if (!column) columns.set(name, column = { name, rows: [], values: [] });
-      column.rows.push(row);
-      column.values.push(value);
-    });
+export function columnsOf(entries: readonly Entry[], rows = indexesOf(entries)): Column[] {
+  const cellsAt = (row: number) => entries[row]?.fields as Partial<Cells> | undefined;
+  const places = cellsAt(rows[0])?.places;
+  // Where all have the same names, as nearly always, each column is made at its full length.
+  if (places && rows.every((row) => cellsAt(row)!.places === places)) {
+    return [...places].map(([name, at]) => (
+      { name, rows, values: rows.map((row) => cellsAt(row)!.values![at]) }
+    ));
   }
+  const columns = new Map<string, Column>();
+  let row = 0;
+  const add = (value: string, name: string) => {
+    let column = columns.get(name);
+    if (!column) columns.set(name, column = { name, rows: [], values: [] });
+    column.rows.push(row);
+    column.values.push(value);
+  };
+  for (row of rows) entries[row].fields.forEach(add);
   return [...columns.values()];
 }
 
 /** How often each value occurs, the commonest first. Nothing if over `limit` values differ. */
-export function tally(values: Iterable<string>, limit = Infinity): [string, number][] {
+export function tally(
+  values: readonly (string | undefined)[],
+  limit = Infinity,
+): [string, number][] {
   const counts = new Map<string, [string, number]>();
-  for (const value of values) {
-    const count = counts.get(value);
+  let count: [string, number] | undefined;
+  for (let index = 0; index < values.length; index++) {
+    const value = values[index];
+    if (value === undefined) continue;
+    if (value !== count?.[0]) count = counts.get(value);
     if (count) count[1]++;
-    else if (counts.set(value, [value, 1]).size > limit) return [];
+    else if (counts.set(value, count = [value, 1]).size > limit) return [];
   }
-  return [...counts.values()].sort(([, a], [, b]) => b - a);
+  return [...counts.values()].sort((a, b) => b[1] - a[1]);
 }

@@ -20,7 +20,7 @@ export function describeEntries(entries: readonly Entry[], noun = "record"): str
 
 /** How many of the entries have each error word, so that no gap hides a failure. */
 export function troubleFacts(entries: readonly Entry[]): string[] {
-  return tally(entries.flatMap(({ text }) => troubleIn(text) ?? []))
+  return tally(entries.map(({ text }) => troubleIn(text)))
     .map(([words, count]) => `${count} with "${wordOf(words)}"`);
 }
 
@@ -48,7 +48,7 @@ function factsAbout(
   const facts: string[] = [];
   if (entries.length < MIN_ENTRIES_FOR_FACTS) return facts;
   for (const column of columns ?? columnsOf(entries)) {
-    const fact = /^#/.test(column.name) ? undefined : factAbout(column, categories);
+    const fact = column.name.startsWith("#") ? undefined : factAbout(column, categories);
     if (fact && facts.push(fact) === most) break;
   }
   return facts;

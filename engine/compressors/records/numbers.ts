@@ -1,6 +1,9 @@
 import type { Column } from "./entry.ts";
 
-const INTEGER = /^-?\d{1,20}$/;
+/** A double holds any number of this many digits exactly. */
+const EXACT_DIGITS = 15;
+const NUMBER_START = /^[-+($€£.\d]/;
+const DECIMAL = /^-?\d{1,20}\.\d{1,20}$/;
 const QUANTITY =
   /^[($€£]?([-+]?(?:\d{1,20}(?:\.\d{1,20})?|\.\d{1,20})(?:e[+-]?\d{1,3})?) ?([a-zµ%€]{0,3})[),;]?$/i;
 /** Digits in groups, or with a decimal comma: `1,234.5`, `1.234,5`, `1 234`, `12,5`. */
@@ -21,31 +24,48 @@ const MIN_NUMERIC_SHARE = 0.5;
 const LABEL = /(?:^|[._ -])(?:[pt]?id|port|ts|timestamp)$|[a-z]I[dD]$/;
 
 /** The numbers of a column, `NaN` for its other values, if it measures something. */
-export function measuresIn({ name, values }: Column): Float64Array | undefined {
-  if (LABEL.test(name)) return undefined;
+export function measuresIn(column: Column): Float64Array | undefined {
+  if (column.measures === undefined) {
+    column.measures = LABEL.test(column.name) ? null : numbersIn(column.values);
+  }
+  return column.measures ?? undefined;
+}
+
+function numbersIn(values: string[]): Float64Array | null {
   const numbers = new Float64Array(values.length);
   let others = 0;
   let decimalComma: boolean | undefined;
   for (let index = 0; index < values.length; index++) {
     let value = values[index];
-    if (INTEGER.test(value)) {
-      numbers[index] = Number(value);
-      continue;
+    let number = wholeNumber(value);
+    if (value === values[index - 1]) number = numbers[index - 1];
+    else if (Number.isNaN(number) && NUMBER_START.test(value)) {
+      if (GROUPED.test(value)) {
+        decimalComma ??= values.some((each) => DECIMAL_COMMA.test(each) && GROUPED.test(each));
+        if (decimalComma || !DECIMAL.test(value)) value = ungrouped(value, decimalComma);
+      }
+      number = quantityOf(value);
     }
-    if (GROUPED.test(value)) {
-      decimalComma ??= values.some((each) => GROUPED.test(each) && DECIMAL_COMMA.test(each));
-      value = ungrouped(value, decimalComma);
-    }
-    const number = quantityOf(value);
     numbers[index] = number;
-    if (Number.isNaN(number) && ++others > values.length * (1 - MIN_NUMERIC_SHARE)) {
-      return undefined;
-    }
+    if (Number.isNaN(number) && ++others > values.length * (1 - MIN_NUMERIC_SHARE)) return null;
   }
   return numbers;
 }
 
+/** The commonest kind of number, read without a pattern. `NaN` for any other text. */
+function wholeNumber(value: string): number {
+  if (value === "" || value.length > EXACT_DIGITS) return NaN;
+  let number = 0;
+  for (let at = 0; at < value.length; at++) {
+    const digit = value.charCodeAt(at) - 48;
+    if (digit < 0 || digit > 9) return NaN;
+    number = number * 10 + digit;
+  }
+  return number;
+}
+
 function quantityOf(value: string): number {
+  if (DECIMAL.test(value)) return Number(value);
   const match = QUANTITY.exec(value);
   if (!match) return NaN;
   return Number(match[1]) * (SCALES.get(match[2]) ?? SCALES.get(match[2].toLowerCase()) ?? NaN);
@@ -60,15 +80,19 @@ function ungrouped(value: string, decimalComma: boolean): string {
 export function extremesOf(numbers: Float64Array): [least: number, greatest: number] {
   let least = numbers.findIndex((number) => !Number.isNaN(number));
   let greatest = least;
-  numbers.forEach((number, index) => {
-    if (number < numbers[least]) least = index;
-    if (number > numbers[greatest]) greatest = index;
-  });
+  for (let index = least + 1; index < numbers.length; index++) {
+    if (numbers[index] < numbers[least]) least = index;
+    if (numbers[index] > numbers[greatest]) greatest = index;
+  }
   return [least, greatest];
 }
 
 /** Whether numbers only rise or only fall, as counters and clocks do. */
 export function isOrdered(numbers: Float64Array): boolean {
-  return numbers.every((number, index) => !(number < numbers[index - 1])) ||
-    numbers.every((number, index) => !(number > numbers[index - 1]));
+  let [rises, falls] = [false, false];
+  for (let index = 1; index < numbers.length && !(rises && falls); index++) {
+    rises ||= numbers[index] > numbers[index - 1];
+    falls ||= numbers[index] < numbers[index - 1];
+  }
+  return !(rises && falls);
 }

@@ -1,7 +1,8 @@
 import type { CompressorOptions } from "../compressor.ts";
 import { masked, queryWords, troubleIn } from "../signals.ts";
+import { aFew } from "./classes.ts";
 import { isProse } from "./columns.ts";
-import { type Column, columnsOf, type Entry } from "./entry.ts";
+import { byTemplate, type Column, columnsOf, type Entry, indexesOf } from "./entry.ts";
 import { measuresIn } from "./numbers.ts";
 import * as odd from "./oddities.ts";
 
@@ -31,7 +32,7 @@ export function selectNotable(
   const keep = (rows: number[]) => rows.forEach((row) => kept.add(row));
   keep(matches(entries, queryWords(query)));
   const oddities: odd.Oddity[][] = [];
-  for (const [template, group] of Map.groupBy(entries.keys(), (row) => entries[row].template)) {
+  for (const [template, group] of byTemplate(entries)) {
     keep(group.length <= 2 ? group : [group[0]]);
     keep(errors(entries, group));
     const known = group.length === entries.length ? columns : undefined;
@@ -60,14 +61,13 @@ export function selectNotable(
 /** A few of each error. Where one is worded in very many ways, the rarest wordings. */
 function errors(entries: readonly Entry[], group: number[]): number[] {
   const wording = (row: number) => masked(entries[row].text.slice(0, WORDING_CHARS));
-  return [...Map.groupBy(group, (row) => troubleIn(entries[row].text))]
-    .filter(([trouble]) => trouble !== undefined)
-    .flatMap(([, rows]) =>
-      [...Map.groupBy(rows, wording).values()]
-        .sort((a, b) => a.length - b.length)
-        .slice(0, MAX_ERROR_WORDINGS)
-        .flatMap(odd.aFew)
-    );
+  const troubleAt = (row: number) => troubleIn(entries[row].text);
+  return [...Map.groupBy(group.filter(troubleAt), troubleAt).values()].flatMap((rows) =>
+    [...Map.groupBy(rows, wording).values()]
+      .sort((a, b) => a.length - b.length)
+      .slice(0, MAX_ERROR_WORDINGS)
+      .flatMap(aFew)
+  );
 }
 
 /** Entries with a word of the query that few have, and those with all its words that occur. */
@@ -75,7 +75,7 @@ function matches(entries: readonly Entry[], words: string[]): number[] {
   if (words.length === 0) return [];
   const texts = entries.map(({ text }) => text.toLowerCase());
   const having = (wanted: string[]) =>
-    [...texts.keys()].filter((row) => wanted.every((word) => texts[row].includes(word)));
+    indexesOf(texts, (text) => wanted.every((word) => text.includes(word)));
   const byWord = words.map((word) => having([word]));
   const telling = byWord.filter((rows) => rows.length <= MAX_MATCHES).flat();
   const found = having(words.filter((_, index) => byWord[index].length > 0));

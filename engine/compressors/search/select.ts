@@ -1,4 +1,6 @@
 import type { CompressorOptions } from "../compressor.ts";
+import { indexesOf } from "../records/entry.ts";
+import { NO_FIELDS } from "../records/fields.ts";
 import { selectNotable } from "../records/select.ts";
 import { queryWords } from "../signals.ts";
 import type { Found } from "./read.ts";
@@ -27,11 +29,10 @@ const DECLARATION =
 /** A longer list of definitions is not read as an outline. */
 const MAX_OUTLINE = 200;
 const MARKED = /\b(?:FIXME|XXX|HACK|BUG|SECURITY|FATAL)\b/;
-const NO_FIELDS: ReadonlyMap<string, string> = new Map();
 
 /** The indexes of the lines worth showing. */
 export function selectFound(found: readonly Found[], { query }: CompressorOptions): Set<number> {
-  const matches = [...found.keys()].filter((index) => found[index].isMatch);
+  const matches = indexesOf(found, ({ isMatch }) => isMatch);
   const texts = matches.map((index) => found[index].text.slice(0, READ_CHARS).trim());
   const whole = matches.length <= FEW_MATCHES || isOutline(texts);
   const kept = new Set(whole ? matches : notable(texts).map((row) => matches[row]));
@@ -102,6 +103,6 @@ function searchTerms(counts: Map<string, number>): string[] {
 
 function novel(texts: string[], counts: Map<string, number>): number[] {
   const own = texts.map((text) => text.match(WORD)?.filter((w) => counts.get(w) === 1).length ?? 0);
-  return [...texts.keys()].filter((row) => own[row] >= NOVEL_WORDS)
+  return indexesOf(own, (count) => count >= NOVEL_WORDS)
     .sort((a, b) => own[b] - own[a]).slice(0, MAX_NOVEL);
 }

@@ -70,7 +70,11 @@ function isBlankAt(line: string, at: number): boolean {
 }
 
 function slices(line: string, gutters: number[]): string[] {
-  return [0, ...gutters].map((from, at) => line.slice(from, gutters[at]).trim());
+  const cells = new Array<string>(gutters.length + 1);
+  for (let at = 0; at < cells.length; at++) {
+    cells[at] = line.slice(at === 0 ? 0 : gutters[at - 1], gutters[at]).trim();
+  }
+  return cells;
 }
 
 /** A row whose values overran their columns is divided at its wide spaces, or else at any. */
@@ -83,9 +87,9 @@ function cellsOf(line: string, gutters: number[]): string[] | undefined {
   const text = line.trim();
   if (!line.includes("  ")) return undefined;
   const wide = text.split(/ {2,}/);
-  if (wide.length === count) return wide;
+  if (wide.length === count) return wide.map((cell) => cell.trim());
   const words = text.split(/( +)/);
   if (words.length < 2 * count - 1) return undefined;
   const last = words.splice(2 * gutters.length).join("");
-  return [...words.filter((_, at) => at % 2 === 0), last];
+  return [...words.filter((_, at) => at % 2 === 0), last].map((cell) => cell.trim());
 }

@@ -23,14 +23,14 @@ export function delimitedAt(lines: readonly string[], start: number): Layout | u
   if (CODE.test(lines[start])) return undefined;
   for (const separator of SEPARATORS.filter((each) => lines[start].includes(each))) {
     const rowAt: Layout["rowAt"] = (all, index) => readRow(all, index, separator);
-    const first = rowAt(lines, start)?.cells.map((cell) => cell.trim());
+    const first = rowAt(lines, start)?.cells;
     // A spreadsheet pads its title with separators.
     if (!first || first.filter(Boolean).length < Math.max(2, first.length / 2)) continue;
     const sample = sampleFrom(lines, start + 1);
     const all: string[][] = [];
     for (let index = 0; index < sample.length; index++) {
       const row = CODE.test(sample[index]) ? undefined : rowAt(sample, index);
-      all.push(row?.cells.map((cell) => cell.trim()) ?? []);
+      all.push(row?.cells ?? []);
       index = row?.to ?? index;
     }
     const rows = all.filter(({ length }) => fitsUnder(first.length, length));
@@ -62,7 +62,9 @@ function isHeadless(rows: string[][]): boolean {
 function readRow(lines: readonly string[], index: number, separator: string) {
   let line = lines[index];
   if (!line.includes('"')) {
-    return line.includes(separator) ? { cells: line.split(separator), to: index } : undefined;
+    return line.includes(separator)
+      ? { cells: unquotedCells(line, separator), to: index }
+      : undefined;
   }
   const cells: string[] = [];
   let to = index;
@@ -76,13 +78,19 @@ function readRow(lines: readonly string[], index: number, separator: string) {
     const next = line.indexOf(separator, close);
     const end = next < 0 ? line.length : next;
     const stray = close < 0 || (to > index && close > at && end !== close + 1);
-    if (stray) return { cells: lines[index].split(separator), to: index };
+    if (stray) return { cells: unquotedCells(lines[index], separator), to: index };
     const cell = line.slice(at, end);
     const quoted = close > at && end === close + 1 && !/^"(?:null)?"$/i.test(cell);
-    cells.push(quoted ? cell.slice(1, -1) : cell);
+    cells.push((quoted ? cell.slice(1, -1) : cell).trim());
     at = end + 1;
   }
   return cells.length > 1 ? { cells, to } : undefined;
+}
+
+function unquotedCells(line: string, separator: string): string[] {
+  const cells = line.split(separator);
+  for (let at = 0; at < cells.length; at++) cells[at] = cells[at].trim();
+  return cells;
 }
 
 function closingQuote(line: string, from: number): number {

@@ -6,7 +6,7 @@ export interface Layout {
   certain: boolean;
   /** Whether cells are padded to line up, as against quoted and separated. */
   padded: boolean;
-  /** The cells of the row that starts at a line, and its last line. Nothing if it is no row. */
+  /** The trimmed cells of the row that starts at a line, and its last line. Nothing if it is no row. */
   rowAt(lines: readonly string[], index: number): { cells: string[]; to: number } | undefined;
 }
 

@@ -1,3 +1,4 @@
+import { indexesOf } from "../records/entry.ts";
 import type { XmlEntry } from "./entries.ts";
 
 /** A coverage report is read for its worst few files. */
@@ -11,7 +12,8 @@ const MAX_STRETCHES = 12;
 export function coveredLine(
   { node, fields }: XmlEntry,
 ): [number: string, ran: boolean] | undefined {
-  const keys = node.name === "line" && LINE_FIELDS.find((pair) => pair.every((k) => fields.has(k)));
+  const keys = node.name === "line" &&
+    LINE_FIELDS.find((pair) => pair.every((k) => fields.get(k) !== undefined));
   return keys ? [fields.get(keys[0])!, fields.get(keys[1]) !== "0"] : undefined;
 }
 
@@ -37,14 +39,14 @@ export function missedLines(entries: XmlEntry[]): string[] {
 export function leastCovered(entries: XmlEntry[]): number[] {
   const misses = entries.map(missesOf);
   return (["count", "share"] as const).flatMap((by) =>
-    [...misses.keys()].filter((at) => misses[at][by] > 0)
+    indexesOf(misses, (each) => each[by] > 0)
       .sort((a, b) => misses[b][by] - misses[a][by]).slice(0, WORST)
   );
 }
 
 function missesOf({ fields, node }: XmlEntry): { count: number; share: number } {
   const number = (name: string) => Number(fields.get(name) ?? NaN);
-  if (fields.has("line-rate")) {
+  if (fields.get("line-rate") !== undefined) {
     // Cobertura gives no count. An element's length grows with the lines that it lists.
     const share = 1 - number("line-rate");
     return { count: share * (node.end - node.start), share };

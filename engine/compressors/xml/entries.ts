@@ -1,5 +1,6 @@
 import type { Entry } from "../records/entry.ts";
-import { attributesOf, type XmlNode } from "./parse.ts";
+import { FieldCollector, namesOf } from "../records/fields.ts";
+import { forEachAttribute, type XmlNode } from "./parse.ts";
 
 /** An element as a record. Its attributes and those of its near descendants are its fields. */
 export interface XmlEntry extends Entry {
@@ -12,43 +13,51 @@ export interface XmlEntry extends Entry {
 const FIELD_DEPTH = 3;
 const OUTCOME_TAG = /^(?:\w+:)?(?:(?:rerun|flaky)?(?:failure|error)|errorinfo|fault|skipped)$/i;
 const OUTCOME_FIELD = /^(?:status|result|outcome)$/i;
+const FAILED = /^(?:fail|error|broken)/i;
 /** A test called "reports an error" did not fail, so names are not searched for errors. */
 const NAME_FIELD = /(?:^|\.)(?:\w*name|id|path|file|loc|link|href|artifactId)$/i;
 
-/** Reads an element. Only with a query is all of its source searched. */
-export function readEntry(text: string, node: XmlNode, hasQuery: boolean): XmlEntry {
-  const fields = new Map<string, string>();
-  const read = (each: XmlNode, path: string, depth: number) => {
-    const prefix = path && `${path}.`;
-    for (const [key, value] of attributesOf(text, each)) fields.set(prefix + key, value);
-    if (each.hasText) fields.set(path || each.name, text.slice(each.inner, each.outer).trim());
-    else if (each.children.length === 0 && path) fields.set(path, "");
-    if (each.hasText || depth === FIELD_DEPTH) return;
-    const names = each.children.map(({ name }) => name);
-    const seen = new Set([""]);
-    each.children.forEach((child, at) => {
-      // Repeated children are records of their own. Of counters, the first is the total.
-      const repeats = names[at + 1] === child.name && child.name !== "counter";
-      if (!seen.has(child.name) && !repeats) read(child, prefix + child.name, depth + 1);
-      seen.add(child.name);
+/** Reads elements of one name. Only with a query is all of their source searched. */
+export function readEntries(text: string, nodes: XmlNode[], hasQuery: boolean): XmlEntry[] {
+  const collector = new FieldCollector();
+  const isOutcome = ({ name }: XmlNode) => OUTCOME_TAG.test(name);
+  return nodes.map((node) => {
+    collect(text, node, "", 0, collector);
+    const fields = collector.take();
+    let flagged = node.children.some(isOutcome);
+    let said = isOutcome(node) ? node.name : "";
+    fields.forEach((value, name) => {
+      flagged ||= OUTCOME_FIELD.test(name) && FAILED.test(value);
+      if (!NAME_FIELD.test(name)) said += ` ${value}`;
     });
-  };
-  read(node, "", 0);
-  let flagged = node.children.some(({ name }) => OUTCOME_TAG.test(name));
-  let said = OUTCOME_TAG.test(node.name) ? node.name : "";
-  fields.forEach((value, name) => {
-    flagged ||= OUTCOME_FIELD.test(name) && /^(?:fail|error|broken)/i.test(value);
-    if (!NAME_FIELD.test(name)) said += ` ${value}`;
+    return { node, fields, flagged, text: hasQuery ? text.slice(node.start, node.end) : said };
   });
-  return { node, fields, flagged, text: hasQuery ? text.slice(node.start, node.end) : said };
+}
+
+function collect(text: string, node: XmlNode, path: string, depth: number, into: FieldCollector) {
+  const { children } = node;
+  const prefix = path && `${path}.`;
+  forEachAttribute(text, node, (key, value) => into.add(prefix + key, value));
+  if (node.hasText) into.add(path || node.name, text.slice(node.inner, node.outer).trim());
+  else if (children.length === 0 && path) into.add(path, "");
+  if (node.hasText || depth === FIELD_DEPTH || children.length === 0) return;
+  const seen = new Set([""]);
+  children.forEach((child, at) => {
+    const { name } = child;
+    // Repeated children are records of their own. Of counters, the first is the total.
+    const repeats = children[at + 1]?.name === name && name !== "counter";
+    if (!seen.has(name) && !repeats) collect(text, child, prefix + name, depth + 1, into);
+    seen.add(name);
+  });
 }
 
 /** The field that names an element, if it has one. */
 export function nameOf({ fields }: XmlEntry): string | undefined {
   const known = ["name", "testName", "title", "artifactId", "Include", "path", "loc", "key", "Key"];
+  const names = namesOf(fields);
   const field = known.find((name) => fields.get(name)) ??
-    [...fields.keys()].find((name) => NAME_FIELD.test(name));
+    names.find((name) => NAME_FIELD.test(name));
   if (field !== undefined) return fields.get(field);
-  const [only] = fields.values();
-  return fields.size === 1 && /\p{L}/u.test(only) ? only : undefined;
+  const only = names.length === 1 ? fields.get(names[0])! : "";
+  return /\p{L}/u.test(only) ? only : undefined;
 }

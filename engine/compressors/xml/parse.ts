@@ -64,13 +64,15 @@ export function parseXml(text: string): XmlNode | undefined {
   }
 }
 
-/** An element's attributes, as written, without their quotes. */
-export function attributesOf(text: string, { name, start, inner }: XmlNode): [string, string][] {
+/** Visits an element's attributes, as written, without their quotes. */
+export function forEachAttribute(
+  text: string,
+  { name, start, inner }: XmlNode,
+  visit: (key: string, value: string) => void,
+): void {
   const attribute = /\s+([^\s=]+)\s*=\s*(?:"([^"]*)"|'([^']*)')/y;
-  const attributes: [string, string][] = [];
   attribute.lastIndex = start + name.length + 1;
   for (let match; attribute.lastIndex < inner - 2 && (match = attribute.exec(text));) {
-    attributes.push([match[1], match[2] ?? match[3]]);
+    visit(match[1], match[2] ?? match[3]);
   }
-  return attributes;
 }

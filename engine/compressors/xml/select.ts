@@ -1,10 +1,10 @@
 import type { CompressorOptions } from "../compressor.ts";
 import { isProse } from "../records/columns.ts";
 import { selectData } from "../records/data.ts";
-import { tally } from "../records/entry.ts";
+import { indexesOf } from "../records/entry.ts";
 import { MIN_VALUES } from "../records/oddities.ts";
 import { coveredLine, leastCovered } from "./coverage.ts";
-import { readEntry, type XmlEntry } from "./entries.ts";
+import { readEntries, type XmlEntry } from "./entries.ts";
 import type { XmlNode } from "./parse.ts";
 
 /** This many failures or skips are all shown. Of more, the selector picks and gaps count. */
@@ -22,14 +22,11 @@ export function hiddenIn(
   const hidden = new Map<XmlNode, XmlEntry>();
   const chosen = new Set<XmlNode>();
   const visit = (parents: XmlNode[]) => {
-    const children = parents.flatMap((parent) => parent.hasText ? [] : parent.children);
-    const adjacent = adjacentCounts(parents);
-    for (const [name, nodes] of Map.groupBy(children, (child) => child.name)) {
-      if (name === "") continue;
+    for (const { nodes, adjacent } of childrenByName(parents).values()) {
       visit(nodes);
       // Keys that alternate with their values are no run, nor is one child of each parent.
-      if (nodes.length >= MIN_VALUES && (adjacent.get(name) ?? 0) >= nodes.length / 2) {
-        const entries = nodes.map((node) => readEntry(text, node, Boolean(options.query)));
+      if (nodes.length >= MIN_VALUES && adjacent >= nodes.length / 2) {
+        const entries = readEntries(text, nodes, Boolean(options.query));
         for (const index of choose(entries, options)) chosen.add(nodes[index]);
         for (const entry of entries) hidden.set(entry.node, entry);
       }
@@ -43,17 +40,21 @@ export function hiddenIn(
   return hidden;
 }
 
-/** For each name, how many children come straight after a sibling of that name. */
-function adjacentCounts(parents: XmlNode[]): Map<string, number> {
-  return new Map(
-    tally(
-      parents.flatMap(({ children }) =>
-        children.map(({ name }) => name).filter(Boolean).filter((name, at, all) =>
-          name === all[at - 1]
-        )
-      ),
-    ),
-  );
+/** The children of each name, and how many of them come straight after a sibling of that name. */
+function childrenByName(parents: XmlNode[]): Map<string, { nodes: XmlNode[]; adjacent: number }> {
+  const groups: ReturnType<typeof childrenByName> = new Map();
+  for (const { children, hasText } of parents) {
+    let previous = "";
+    for (const child of children) {
+      if (hasText || child.name === "") continue;
+      let group = groups.get(child.name);
+      if (!group) groups.set(child.name, group = { nodes: [], adjacent: 0 });
+      group.nodes.push(child);
+      if (child.name === previous) group.adjacent++;
+      previous = child.name;
+    }
+  }
+  return groups;
 }
 
 function choose(entries: XmlEntry[], options: CompressorOptions): Iterable<number> {
@@ -61,7 +62,7 @@ function choose(entries: XmlEntry[], options: CompressorOptions): Iterable<numbe
   const { name } = entries[0].node;
   const values = entries.map(({ fields }) => fields.get(name) ?? "");
   if (isProse({ name: "", rows: [], values })) return entries.keys();
-  const flagged = [...entries.keys()].filter((index) => entries[index].flagged);
+  const flagged = indexesOf(entries, ({ flagged }) => flagged);
   const worst = leastCovered(entries);
   const others = worst.length > 0 && !options.query ? worst : selectData(entries, options);
   return [...others, ...worst, ...options.forAgent ? flagged : flagged.slice(0, MAX_FLAGGED)];

@@ -1,7 +1,8 @@
 import type { CompressorOptions, Gap } from "../compressor.ts";
 import { counted, gapPays, runsOf, type Span } from "../gaps.ts";
-import type { Entry } from "../records/entry.ts";
+import { type Entry, indexesOf } from "../records/entry.ts";
 import { describeEntries } from "../records/facts.ts";
+import { FieldCollector } from "../records/fields.ts";
 import { selectNotable } from "../records/select.ts";
 import { queryWords, troubleIn } from "../signals.ts";
 import { differences, flowOf } from "./differences.ts";
@@ -81,10 +82,11 @@ export class YamlCuts {
 
   /** Leaves only the names of a long run's unremarkable records, and returns those records. */
   #leaveOutUsual(nodes: YamlNode[], records: YamlNode[]): Set<YamlNode> {
-    const entries = records.map((node) => ({ node, ...entryOf(node, this.#textOf(node)) }));
+    const collector = new FieldCollector();
+    const entries = records.map((node) => entryOf(node, this.#textOf(node), collector));
     const notable = new Set([...selectNotable(entries, this.options)].map((at) => records[at]));
-    const byNode = new Map(entries.map((entry) => [entry.node, entry]));
-    const kept = [...nodes.keys()].filter((at) => notable.has(nodes[at]) || !byNode.has(nodes[at]));
+    const byNode = new Map(records.map((node, at) => [node, entries[at]]));
+    const kept = indexesOf(nodes, (node) => notable.has(node) || !byNode.has(node));
     const untold = new Set<YamlNode>();
     for (const { kept: stays, records: run } of runsOf(nodes, new Set(kept))) {
       if (stays) continue;
@@ -163,14 +165,13 @@ function labelOf(record: YamlNode): string {
 }
 
 /** A record for the selector. Nested values are fields under dotted names. */
-function entryOf(record: YamlNode, text: string): Entry {
-  const fields = new Map<string, string>();
+function entryOf(record: YamlNode, text: string, collector: FieldCollector): Entry {
   const read = ({ children }: YamlNode, path: string) =>
     children.forEach((child, index) => {
       const name = path + (child.key || index);
       if (child.children.length > 0) read(child, `${name}.`);
-      else if (child.kind !== "comment") fields.set(name, child.value);
+      else if (child.kind !== "comment") collector.add(name, child.value);
     });
   read(record, "");
-  return { text, fields, template: memberOf(record, "kind")?.value };
+  return { text, fields: collector.take(), template: memberOf(record, "kind")?.value };
 }

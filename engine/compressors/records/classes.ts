@@ -1,0 +1,43 @@
+import type { Column } from "./entry.ts";
+
+/** Rows that have something in common: how many, and all of a few or the first and last of many. */
+export interface Class {
+  count: number;
+  rows: number[];
+}
+
+/** Up to this many rows with one oddity are all shown. Of more, the first and last are. */
+export const FEW = 4;
+/** Most columns repeat a few values, so the class of this many is worked out only once. */
+const REMEMBERED = 256;
+
+/** All of a few rows, or the first and last of many. */
+export function aFew(rows: number[]): number[] {
+  return rows.length <= FEW ? rows : [rows[0], rows[rows.length - 1]];
+}
+
+/**
+ * The classes of a column's values, in order of first appearance. A value for which `nameOf` gives
+ * nothing is in none. `undefined` as soon as there are more than `limit`.
+ */
+export function classesOf(
+  { rows, values }: Column,
+  nameOf: (value: string, index: number) => string | undefined,
+  limit = Infinity,
+): Class[] | undefined {
+  const byName = new Map<string, Class>();
+  const byValue = new Map<string, Class>();
+  for (let index = 0; index < values.length; index++) {
+    let found = byValue.get(values[index]);
+    if (!found) {
+      const name = nameOf(values[index], index);
+      if (name === undefined) continue;
+      found = byName.get(name);
+      if (!found && byName.set(name, found = { count: 0, rows: [] }).size > limit) return undefined;
+      if (byValue.size < REMEMBERED) byValue.set(values[index], found);
+    }
+    // Past a few, each row takes the place of the last.
+    found.rows[Math.min(found.count++, FEW)] = rows[index];
+  }
+  return [...byName.values()].map(({ count, rows }) => ({ count, rows: aFew(rows) }));
+}
