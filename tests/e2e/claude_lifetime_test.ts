@@ -4,6 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Desk, isListening, until } from "../support/desk.ts";
 import { installed } from "./support/install.ts";
 import { bash, scriptedProvider } from "./support/scripted_provider.ts";
+import { startTeam } from "./support/team.ts";
 
 const bin = await installed("claude");
 /** Longer than a gateway waits when nothing holds it. */
@@ -36,6 +37,20 @@ Deno.test("the gateway outlives a killed launcher, and ends after the agent", as
 
 Deno.test("a background session keeps its gateway, and leaves no dead address", async () => {
   using desk = new Desk(bin);
+  await assertLastsInBackground(desk);
+});
+
+Deno.test("a background session keeps its relay to a team's gateway", async () => {
+  await using team = await startTeam();
+  const { url } = await team.replica({ env: { CAVE_SSRF_ALLOWLIST: "127.0.0.1" } });
+  using desk = new Desk(bin);
+  await desk.run(["login", url], { stdin: await team.member("acme", "ann") });
+  desk.write("home/config.json", JSON.stringify({ gateway: { url } }));
+  await assertLastsInBackground(desk);
+  assert.ok((await desk.json(["status"])).team.totals.requests >= 2);
+});
+
+async function assertLastsInBackground(desk) {
   await using provider = scriptedProvider(async () => {
     await sleep(PAST_GRACE_MS);
     return bash("echo alive");
@@ -62,4 +77,4 @@ Deno.test("a background session keeps its gateway, and leaves no dead address", 
   }
   await until(() => !overlayOf(desk).env);
   assert.equal(await isListening(url), false);
-});
+}

@@ -3,6 +3,7 @@ import { viaUrl } from "../../gateway/providers/via.ts";
 import { assertOneLine } from "../support/cli.ts";
 import { Desk } from "../support/desk.ts";
 import { proxyTo, secureProvider, tls } from "../support/tls.ts";
+import pi from "./agents/pi.ts";
 import { installed } from "./support/install.ts";
 import { deskWithLog, handleIn, LOG, writeFiles } from "./support/row.ts";
 import { scriptedProvider } from "./support/scripted_provider.ts";
@@ -76,6 +77,16 @@ Deno.test("a member works through the team's gateway on another host", async (t)
       assert.equal((await desk.json(["status"])).store.originals, 0);
     });
   }
+
+  await t.step("a plugin sends a local model's requests straight to it", async () => {
+    using desk = deskWithLog(await installed("pi"));
+    await using provider = scriptedProvider(pi.shell("./serve"));
+    const { env, files } = pi.user({ upstream: provider.url, key: PROVIDER_KEY, desk });
+    writeFiles(desk, files);
+    await logIn(desk, key);
+    await desk.caveman(["pi", ...pi.args], { ...env, ...chosen });
+    assert.ok(provider.requests[1].texts[0].includes(LINES[99]));
+  });
 
   await t.step("an admin reads everyone's figures, and no content", async () => {
     using desk = new Desk();
