@@ -1,3 +1,5 @@
+import { indexesOf } from "./records/entry.ts";
+
 /** This many lines tell a shape. */
 export const SAMPLE_LINES = 60;
 /** Fewer lines than this have no shape worth claiming. */
@@ -16,13 +18,11 @@ export function mostly(
   share: number,
   test: (line: string, index: number) => unknown,
 ): boolean {
-  let [passed, seen] = [0, 0];
-  lines.slice(0, SAMPLE_LINES).forEach((line, index) => {
-    if (line === "" || line === "--") return;
-    seen++;
-    if (test(line, index)) passed++;
-  });
-  return passed >= MIN_LINES && passed >= seen * share;
+  const sample = indexesOf(lines.slice(0, SAMPLE_LINES), (line) => line !== "" && line !== "--");
+  const needed = Math.max(MIN_LINES, sample.length * share);
+  let possible = sample.length;
+  return possible >= needed &&
+    sample.every((index) => test(lines[index], index) || --possible >= needed);
 }
 
 /** How many of the lines are not blank. */

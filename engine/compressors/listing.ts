@@ -1,11 +1,21 @@
 import type { Compressor } from "./compressor.ts";
 import { withGaps } from "./gaps.ts";
 import { mostly } from "./lines.ts";
-import { BRANCH, HEADING, type Item, LONG, readItems, readSized, TOTAL } from "./listing/read.ts";
+import {
+  BRANCH,
+  HEADING,
+  type Item,
+  LONG,
+  pathOf,
+  readItems,
+  readSized,
+  TOTAL,
+} from "./listing/read.ts";
 import { selectItems } from "./listing/select.ts";
 import { groupUnderPaths } from "./paths.ts";
 import { describeFiles, folderNamer } from "./paths/names.ts";
-import { folderOf, isPath } from "./paths/read.ts";
+import { isPath } from "./paths/read.ts";
+import { indexesOf } from "./records/entry.ts";
 
 /** A few messages, such as `Permission denied`, may stand among the items. */
 const MIN_SHARE = 0.85;
@@ -33,12 +43,12 @@ export const listing: Compressor = {
     if (options.forAgent || items.length < MIN_ITEMS) return undefined;
     const bySize = isBySize(lines);
     const chosen = selectItems(items, bySize, options);
-    const kept = new Set([...items.keys()].filter((row) => chosen.has(items[row])));
-    const placeOf = ({ path, isFolder }: Item) => isFolder ? `${path}/` : folderOf(path);
+    const kept = new Set(indexesOf(items, (item) => chosen.has(item)));
+    const placeOf = (item: Item) => item.isFolder ? `${pathOf(item)}/` : item.folder;
     const name = folderNamer(items.map(placeOf));
     return withGaps(lines, items, kept, {
       describe(run) {
-        const files = run.filter(({ isFolder }) => !isFolder).map(({ path }) => path);
+        const files = run.filter(({ isFolder }) => !isFolder).map(({ name }) => name);
         const what = bySize
           ? `${run.length} smaller`
           : files.length

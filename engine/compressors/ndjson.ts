@@ -1,8 +1,9 @@
 import type { Compressor } from "./compressor.ts";
 import { type Span, withGaps } from "./gaps.ts";
-import { droppedFields, gapWording, type JsonEntry, readEntry } from "./json/entries.ts";
+import { droppedFields, fieldsOf, gapWording } from "./json/entries.ts";
 import { parseJson } from "./json/parse.ts";
 import { JsonView } from "./json/view.ts";
+import type { Entry } from "./records/entry.ts";
 import { FieldCollector } from "./records/fields.ts";
 import { selectNotable } from "./records/select.ts";
 import { masked } from "./signals.ts";
@@ -26,23 +27,23 @@ export const ndjson: Compressor = {
     return objects > 1 && objects >= sample.length * MIN_OBJECT_SHARE;
   },
   compress({ lines }, options) {
-    const entries: (JsonEntry & Span)[] = [];
+    const entries: (Entry & Span)[] = [];
     const collector = new FieldCollector();
     lines.forEach((line, at) => {
       const node = looksLikeObject(line) && parseJson(line);
       if (!node) return;
-      const { text, fields } = readEntry(line, node, collector);
-      entries.push({ node, text, fields, from: at, to: at, template: undefined });
+      const fields = fieldsOf(line, node, collector);
+      entries.push({ text: line, fields, from: at, to: at, template: undefined });
     });
     if (entries.length === 0) return undefined;
     groupByMessage(entries);
     const dropped = droppedFields(entries, options);
-    return withGaps<JsonEntry & Span>(lines, entries, selectNotable(entries, options), {
+    return withGaps<Entry & Span>(lines, entries, selectNotable(entries, options), {
       describe: gapWording(entries, options),
       show(entry) {
         const isFirst = entry === entries[0];
-        const view = new JsonView(lines[entry.from], options)
-          .of(entry.node, isFirst ? undefined : dropped.fields).join("");
+        const view = new JsonView(entry.text, options)
+          .of(parseJson(entry.text)!, isFirst ? undefined : dropped.fields).join("");
         return isFirst && dropped.note ? [view, dropped.note] : view;
       },
     });
@@ -54,7 +55,7 @@ function looksLikeObject(line: string): boolean {
   return line.startsWith("{") && line.trimEnd().endsWith("}");
 }
 
-function groupByMessage(entries: JsonEntry[]): void {
+function groupByMessage(entries: Entry[]): void {
   const field = MESSAGE_FIELDS.find((name) => entries[0].fields.get(name) !== undefined);
   if (field === undefined) return;
   const templates = entries.map(({ fields }) => masked(fields.get(field) ?? ""));

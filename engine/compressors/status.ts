@@ -4,12 +4,15 @@ import { mostly } from "./lines.ts";
 import { pathBlocks } from "./paths.ts";
 import { describeFiles, folderNamer, oddNames } from "./paths/names.ts";
 import { folderOf, isPath } from "./paths/read.ts";
+import { indexesOf } from "./records/entry.ts";
 import { queryWords } from "./signals.ts";
 
 interface Change extends Span {
   /** The line up to its path: `\tmodified:   `, ` M `. */
   label: string;
   path: string;
+  /** That of a rename is where the file went. */
+  folder: string;
   /** Changes of one kind under one heading share this. */
   kind: string;
 }
@@ -46,9 +49,10 @@ export const status: Compressor = {
     if (forAgent || changes.length < MIN_CHANGES) return undefined;
     const words = queryWords(query);
     const shown = new Set([...Map.groupBy(changes, ({ kind }) => kind).values()].flatMap(notable));
-    const kept = [...changes.keys()].filter((row) =>
-      shown.has(changes[row]) ||
-      words.some((word) => changes[row].path.toLowerCase().includes(word))
+    const kept = indexesOf(
+      changes,
+      (change) =>
+        shown.has(change) || words.some((word) => change.path.toLowerCase().includes(word)),
     );
     const name = folderNamer(changes.map(folderOfChange));
     return withGaps(lines, changes, new Set(kept), {
@@ -85,15 +89,15 @@ function readChanges(lines: readonly string[]): Change[] {
   let section = 0;
   lines.forEach((line, at) => {
     const [, label, path] = form.exec(line) ?? [];
-    if (path) changes.push({ from: at, to: at, label, path, kind: section + label });
-    else section = at;
+    if (!path) return void (section = at);
+    const folder = folderOf(path.includes(" -> ") ? path.split(" -> ").at(-1)! : path);
+    changes.push({ from: at, to: at, label, path, folder, kind: section + label });
   });
   return changes;
 }
 
-/** The folder of a change. That of a rename is where the file went. */
-function folderOfChange({ path }: Change): string {
-  return folderOf(path.split(" -> ").at(-1)!);
+function folderOfChange({ folder }: Change): string {
+  return folder;
 }
 
 /** Of changes of one kind: all of a few or of conflicts, else odd names and lone files. */

@@ -3,13 +3,14 @@ import { note } from "../gaps.ts";
 import { nameField, noisyColumns } from "../records/columns.ts";
 import type { Entry } from "../records/entry.ts";
 import { describeEntries } from "../records/facts.ts";
-import type { FieldCollector } from "../records/fields.ts";
+import type { FieldCollector, Fields } from "../records/fields.ts";
 import { queryWords } from "../signals.ts";
 import type { JsonNode } from "./parse.ts";
 
 /** A JSON value as a record. Nested members are fields under dotted names. */
 export interface JsonEntry extends Entry {
-  node: JsonNode;
+  /** Its key, if it is a member of a map. */
+  key?: string;
 }
 
 /** Fields to leave out of every record but the first, and the note that says so. */
@@ -18,6 +19,8 @@ export interface Dropped {
   note?: string;
 }
 
+/** The name of the one field of a record that is a plain value. */
+export const PLAIN = "value";
 /** An array this short is a tuple, such as a point, whose positions are columns. */
 export const MAX_TUPLE = 16;
 /** A note names this many fields. The first record shows the others. */
@@ -26,24 +29,28 @@ const MAX_NAMED = 6;
 const MIN_DROPPED_CHARS = 40;
 const LOOKS_TYPED = /^(?:null|true|false|\[\]|\{\})$/;
 
-/** Reads `node`, a value in `text`, as a record. The records of a run share one `collector`. */
-export function readEntry(text: string, node: JsonNode, collector: FieldCollector): JsonEntry {
+/** The fields of `node`, a value in `text`. The records of a run share one `collector`. */
+export function fieldsOf(text: string, node: JsonNode, collector: FieldCollector): Fields {
   collect(text, node, "", collector);
-  return { node, text: text.slice(node.start, node.end), fields: collector.take() };
+  return collector.take();
 }
 
 function collect(text: string, node: JsonNode, name: string, collector: FieldCollector): void {
-  const { children, start, end } = node;
+  const { children, start } = node;
   if (children?.length && (text[start] === "{" || isTuple(children))) {
     for (let at = 0; at < children.length; at++) {
       collect(text, children[at], fieldName(name, children[at].key ?? `#${at}`), collector);
     }
     return;
   }
+  collector.add(name || PLAIN, plainValue(text, node));
+}
+
+/** A value as written, without quotes. The string "null" keeps them, to differ from null. */
+export function plainValue(text: string, { start, end }: JsonNode): string {
   const inner = text[start] === '"' ? text.slice(start + 1, end - 1) : undefined;
-  // The string "null" keeps its quotes, to differ from null.
   const bare = inner !== undefined && (inner.length > 5 || !LOOKS_TYPED.test(inner));
-  collector.add(name || "value", bare ? inner : text.slice(start, end));
+  return bare ? inner : text.slice(start, end);
 }
 
 function isTuple(members: JsonNode[]): boolean {
@@ -90,8 +97,8 @@ export function gapWording(
   return (left) => {
     const facts = describeEntries(left);
     if (!forAgent) return facts;
-    const names = left.flatMap(({ node, fields }) => node.key ?? fields.get(field ?? "") ?? []);
+    const names = left.flatMap(({ key, fields }) => key ?? fields.get(field ?? "") ?? []);
     if (names.length === 0) return facts;
-    return `${facts}; ${left[0].node.key === undefined ? field : "keys"}: "${names.join('","')}"`;
+    return `${facts}; ${left[0].key === undefined ? field : "keys"}: "${names.join('","')}"`;
   };
 }

@@ -3,8 +3,8 @@ import { counted, gapPays, note, runsOf } from "../gaps.ts";
 import { FieldCollector } from "../records/fields.ts";
 import { selectNotable } from "../records/select.ts";
 import { clipped, queryWords } from "../signals.ts";
-import { type Dropped, droppedFields, fieldName, gapWording, readEntry } from "./entries.ts";
-import { type Choice, chooseNumbers } from "./numbers.ts";
+import { type Dropped, droppedFields, fieldName, fieldsOf, gapWording } from "./entries.ts";
+import { type Choice, chooseNumbers, chooseStrings } from "./values.ts";
 import { type JsonNode, minified } from "./parse.ts";
 
 /** Fewer objects than this are not a run of records. */
@@ -94,10 +94,15 @@ export class JsonView {
   }
 
   #records(nodes: JsonNode[]): void {
-    const numbers = chooseNumbers(this.text, nodes, this.options);
-    if (numbers) return this.#chosen(nodes, numbers);
+    const { text, options } = this;
+    const plain = chooseNumbers(text, nodes, options) ?? chooseStrings(text, nodes, options);
+    if (plain) return this.#chosen(nodes, plain);
     const collector = new FieldCollector();
-    const entries = nodes.map((node) => readEntry(this.text, node, collector));
+    const entries = nodes.map((node) => ({
+      key: node.key,
+      text: text.slice(node.start, node.end),
+      fields: fieldsOf(text, node, collector),
+    }));
     const wording = gapWording(entries, this.options);
     this.#chosen(nodes, {
       kept: selectNotable(entries, this.options),

@@ -3,13 +3,17 @@ import { folderOf, isPath } from "../paths/read.ts";
 
 /** One file or folder in a listing. */
 export interface Item extends Span {
-  /** From the listing's root, with no separator at its end. */
-  path: string;
+  /** From the listing's root, with a separator at its end. */
+  folder: string;
+  name: string;
   isFolder: boolean;
   /** The item whose line says which folder this one is in: a tree's branch, or a heading. */
   parent?: Item;
-  /** Its `size`, `mode`, `owner` and `link`, where the listing gives them. */
-  fields: ReadonlyMap<string, string>;
+  /** Each of these is set where the listing gives it. */
+  size?: string;
+  mode?: string;
+  owner?: string;
+  link?: string;
 }
 
 const DATE = String
@@ -27,7 +31,8 @@ const SIZED = /^ {0,4}(\d[\d.,]{0,20}[BKMGT]?)\t(\S.*)|^([^:\s]{1,400}):(\d{1,9}
 /** Above each folder of `ls -R`. */
 export const HEADING = /^(?:\.{1,2}|[^\s:]{0,300}\/[^:]{0,300}|[\w.-]{1,99}):$/;
 export const TOTAL = /^total \d[\d.,]*[BKMGT]?$/;
-const NO_FIELDS: ReadonlyMap<string, string> = new Map();
+const ARROW = " -> ";
+const SIZE = /(?<=^| )\d[\d.]*[KMGT]?(?= |$)/;
 
 /** A line that gives only a path and its size or count. */
 export function readSized(line: string): { path: string; size: string } | undefined {
@@ -40,36 +45,51 @@ export function readItems(lines: readonly string[]): Item[] {
   const items: Item[] = [];
   const branches: Item[] = [];
   let heading: Item | undefined;
-  const add = (at: number, name: string, parent?: Item, fields = NO_FIELDS) => {
-    const [own, link] = name.includes(" -> ") ? name.split(" -> ") : [name];
+  let last: Item | undefined;
+  let inner = "";
+  const add = (at: number, text: string, parent?: Item, size?: string, long?: string[]) => {
+    const arrow = text.indexOf(ARROW);
+    const link = arrow < 0 ? undefined : text.split(ARROW)[1];
+    const own = arrow < 0 ? text : text.slice(0, arrow);
     const slashed = own.length > 1 && (own.endsWith("/") || own.endsWith("\\"));
-    const path = (parent ? `${parent.path}/` : "") + (slashed ? own.slice(0, -1) : own);
-    const isFolder = fields.get("mode")?.[0] === "d" || slashed;
-    if (link) fields = new Map([...fields, ["link", link]]);
-    items.push({ from: at, to: at, path, isFolder, parent, fields });
+    const path = slashed ? own.slice(0, -1) : own;
+    // Neighbours mostly share a folder, and then share its string too.
+    const isBeside = last && last.parent === parent && path.startsWith(inner) &&
+      !path.includes("/", inner.length) && !path.includes("\\", inner.length) && path !== inner;
+    if (!isBeside) inner = folderOf(path);
+    const folder = isBeside ? last!.folder : (parent ? `${pathOf(parent)}/` : "") + inner;
+    const [mode, owner] = [long?.[1], long?.[2]];
+    const isFolder = mode?.[0] === "d" || slashed;
+    const name = path.slice(inner.length);
+    items.push(
+      last = { from: at, to: at, folder, name, isFolder, parent, size, mode, owner, link },
+    );
     if (parent) parent.isFolder = true;
-    return items[items.length - 1];
+    return last;
   };
   lines.forEach((line, at) => {
     let match;
     if (isPath(line)) add(at, line, heading);
-    else if ((match = LONG.exec(line))) {
-      const [, mode, owner, size, name] = match;
-      add(at, name, heading, new Map([["mode", mode], ["owner", owner], ["size", size]]));
-    } else if ((match = BRANCH.exec(line))) {
+    else if ((match = LONG.exec(line))) add(at, match[4], heading, match[3], match);
+    else if ((match = BRANCH.exec(line))) {
       const depth = match[1].length / 4;
-      const size = match[2]?.match(/(?<=^| )\d[\d.]*[KMGT]?(?= |$)/)?.[0];
-      const fields = size ? new Map([["size", size]]) : NO_FIELDS;
-      branches[depth] = add(at, match[3], branches[depth - 1], fields);
+      branches[depth] = add(at, match[3], branches[depth - 1], match[2]?.match(SIZE)?.[0]);
     } else if ((match = readSized(line))) {
-      add(at, match.path, undefined, new Map([["size", match.size]]));
+      add(at, match.path, undefined, match.size);
     } else if (HEADING.test(line) && !lines[at - 1]) {
       heading = add(at, line.slice(0, -1));
       heading.isFolder = true;
       if (TOTAL.test(lines[at + 1] ?? "")) heading.to++;
     }
   });
-  const folders = new Set(items.map(({ path }) => folderOf(path).slice(0, -1)));
-  for (const item of items) item.isFolder ||= folders.has(item.path);
+  const folders = new Set(items.map(({ folder }) => folder));
+  const paths = new Set([...folders].map((folder) => folder.slice(0, -1)));
+  const names = new Set([...paths].map((path) => path.slice(folderOf(path).length)));
+  for (const item of items) item.isFolder ||= names.has(item.name) && paths.has(pathOf(item));
   return items;
+}
+
+/** An item's path, with no separator at its end. */
+export function pathOf({ folder, name }: Item): string {
+  return folder + name;
 }

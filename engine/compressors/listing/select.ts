@@ -1,12 +1,12 @@
 import type { CompressorOptions } from "../compressor.ts";
 import { oddNames } from "../paths/names.ts";
+import { type Column, indexesOf, textEntry } from "../records/entry.ts";
 import { selectNotable } from "../records/select.ts";
-import type { Item } from "./read.ts";
+import { type Item, pathOf } from "./read.ts";
 
 /** The files at the top say what a project is, unless there are more than this. */
 const MAX_TOP_FILES = 30;
 const MAX_LINKS = 20;
-const NONE: ReadonlyMap<string, string> = new Map();
 /** How many of the largest are shown: more where size is all that a listing gives, as with du. */
 const LARGEST = { bySize: 15, otherwise: 3 };
 
@@ -17,23 +17,13 @@ export function selectItems(
   { query }: CompressorOptions,
 ): Set<Item> {
   const files = items.filter(({ isFolder }) => !isFolder);
-  const folders = items.filter(({ isFolder, fields }) => isFolder && fields.size > 0);
-  const depths = items.map(depthOf);
-  const top = depths.reduce(
-    (least, depth, row) =>
-      /^\.?$/.test(items[row].path) || (items[row].isFolder && !items[row].parent && row === 0)
-        ? least
-        : Math.min(least, depth),
-    Infinity,
-  );
-  const atTop = items.filter(({ isFolder }, row) => depths[row] <= top && (bySize || !isFolder));
-  const sized = (bySize ? items : files).filter(({ fields }) => fields.has("size"))
-    .map((item) => ({ item, bytes: bytesOf(item) })).sort((a, b) => b.bytes - a.bytes);
+  const folders = items.filter(({ isFolder, size, link }) => isFolder && (size || link));
+  const atTop = topmost(items).filter(({ isFolder }) => bySize || !isFolder);
   const kept = new Set([
     ...atTop.length <= MAX_TOP_FILES ? atTop : [],
-    ...items.filter(({ fields }) => fields.has("link")).slice(0, MAX_LINKS),
-    ...sized.slice(0, bySize ? LARGEST.bySize : LARGEST.otherwise).map(({ item }) => item),
-    ...bySize ? [] : oddNames(files.map(({ path }) => path)).map((row) => files[row]),
+    ...items.filter(({ link }) => link).slice(0, MAX_LINKS),
+    ...bySize ? largest(items, LARGEST.bySize) : largest(files, LARGEST.otherwise),
+    ...bySize ? [] : oddNames(files.map(({ name }) => name)).map((row) => files[row]),
     ...notable(files, query),
     ...notable(folders, query),
   ]);
@@ -41,22 +31,47 @@ export function selectItems(
   return kept;
 }
 
+/** The root, if it is listed, and the items nearest to it. */
+function topmost(items: Item[]): Item[] {
+  const depths = new Map<string, number>();
+  const depthOf = ({ folder }: Item) => depths.getOrInsertComputed(folder, separatorsIn);
+  const isRoot = ({ folder, name, isFolder }: Item, row: number) =>
+    (folder === "" && name === ".") || (row === 0 && isFolder);
+  const top = items.reduce(
+    (least, item, row) => isRoot(item, row) ? least : Math.min(least, depthOf(item)),
+    Infinity,
+  );
+  return items.filter((item) => depthOf(item) <= top);
+}
+
+function separatorsIn(folder: string): number {
+  return folder.split(/[\\/]/).length - 1;
+}
+
+function largest(items: Item[], count: number): Item[] {
+  const found: { item: Item; bytes: number }[] = [];
+  for (const item of items) {
+    if (!item.size) continue;
+    const bytes = bytesOf(item.size);
+    if (found.length === count && bytes <= found[count - 1].bytes) continue;
+    found.push({ item, bytes });
+    found.sort((a, b) => b.bytes - a.bytes).splice(count);
+  }
+  return found.map(({ item }) => item);
+}
+
+function bytesOf(size: string): number {
+  return parseFloat(size.replace(",", ".")) * 1024 ** ("KMGT".indexOf(size[size.length - 1]) + 1);
+}
+
 /** The ends, the query's matches, and rare modes and owners. A file named `error` is no error. */
 function notable(items: Item[], query?: string): Item[] {
-  const entries = items.map(({ path, fields }) => ({
-    text: query ? path : "",
-    fields: fields.has("mode") ? new Map([...fields].filter(([name]) => name !== "size")) : NONE,
-  }));
-  return [...selectNotable(entries, { query })].map((row) => items[row]);
-}
-
-function depthOf({ path }: Item): number {
-  let depth = 0;
-  for (let at = 0; at < path.length; at++) if (path[at] === "/" || path[at] === "\\") depth++;
-  return depth;
-}
-
-function bytesOf({ fields }: Item): number {
-  const size = fields.get("size")!;
-  return parseFloat(size.replace(",", ".")) * 1024 ** ("KMGT".indexOf(size.at(-1)!) + 1);
+  const blank = textEntry("");
+  const entries = items.map((item) => query ? textEntry(pathOf(item)) : blank);
+  const long = indexesOf(items, ({ mode }) => mode);
+  const columns = (["mode", "owner", "link"] as const).flatMap((name): Column | [] => {
+    const rows = name === "link" ? long.filter((row) => items[row].link) : long;
+    return rows.length > 0 ? { name, rows, values: rows.map((row) => items[row][name]!) } : [];
+  });
+  return [...selectNotable(entries, { query }, columns)].map((row) => items[row]);
 }

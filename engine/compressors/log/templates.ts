@@ -15,6 +15,8 @@ export interface Fitted {
 interface Wording {
   /** The words, with `*` for each that has a digit. */
   pattern: string[];
+  /** The words of its first line. */
+  words: string[];
   template?: Template;
 }
 
@@ -33,12 +35,16 @@ export const KEY = /^[A-Za-z_][\w.-]{0,40}=/;
 /** Finds the templates of lines: words with digits vary, and so do words seen to take many forms. */
 export function fitTemplates(lines: readonly string[], variable = DIGIT): Fitted[] {
   const wordings = new Map<string, Wording>();
+  let last: Wording | undefined;
   const read = lines.map((line) => {
     const words = wordsOf(line);
-    const pattern = words.map((word) => variable.test(word) ? "*" : word);
-    const key = pattern.join(" ");
-    if (!wordings.has(key)) wordings.set(key, { pattern });
-    return { words, wording: wordings.get(key)! };
+    if (!last || !isWorded(words, last, variable)) {
+      const pattern = words.map((word) => variable.test(word) ? "*" : word);
+      last = wordings.getOrInsert(pattern.join(" "), { pattern, words });
+    }
+    // Where a word repeats, so does its string, and the new one is not kept.
+    const first = last.words;
+    return { words: words.map((word, at) => word === first[at] ? first[at] : word), wording: last };
   });
   const leaders = leadersOf(wordings.values());
   return read.map(({ words, wording }) => {
@@ -49,6 +55,11 @@ export function fitTemplates(lines: readonly string[], variable = DIGIT): Fitted
     }
     return { words, template };
   });
+}
+
+function isWorded(words: string[], { pattern }: Wording, variable: RegExp): boolean {
+  return words.length === pattern.length &&
+    words.every((word, at) => word === pattern[at] || (pattern[at] === "*" && variable.test(word)));
 }
 
 function wordsOf(line: string): string[] {

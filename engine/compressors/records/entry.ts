@@ -1,4 +1,4 @@
-import type { Cells, Fields } from "./fields.ts";
+import { type Cells, type Fields, NO_FIELDS } from "./fields.ts";
 
 /** What the selector needs to know of one record: a log entry, an object, a row or an element. */
 export interface Entry {
@@ -20,6 +20,11 @@ export interface Column {
   values: string[];
   /** What `measuresIn` found, once it has been asked. */
   measures?: Float64Array | null;
+}
+
+/** An entry with no fields of its own: it has none, or its columns are given apart from it. */
+export function textEntry(text: string): Entry {
+  return { text, fields: NO_FIELDS };
 }
 
 /** The indexes of some items, or of those that pass a test. */

@@ -13,9 +13,13 @@ const OVERVIEW = { facts: 6, categories: 8 };
 const MAX_VALUE_CHARS = 24;
 
 /** What left-out entries hold: `38 rows, state (30 × read, 8 × sent), bytes 12-2390`. */
-export function describeEntries(entries: readonly Entry[], noun = "record"): string {
-  return [counted(entries.length, noun), ...troubleFacts(entries), ...columnFacts(entries)]
-    .join(", ");
+export function describeEntries(
+  entries: readonly Entry[],
+  noun = "record",
+  columns?: Column[],
+): string {
+  const facts = factsAbout(entries, MAX_FACTS, MAX_CATEGORIES, columns);
+  return [counted(entries.length, noun), ...troubleFacts(entries), ...facts].join(", ");
 }
 
 /** How many of the entries have each error word, so that no gap hides a failure. */

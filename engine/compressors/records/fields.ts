@@ -44,7 +44,9 @@ export class FieldCollector {
       this.#names[this.#count] = name;
       this.#places = undefined;
     }
-    this.#values[this.#count++] = value;
+    // Where a value repeats, so does its string, and the new one is not kept.
+    if (this.#values[this.#count] !== value) this.#values[this.#count] = value;
+    this.#count++;
   }
 
   /** Ends the current record. */

@@ -1,19 +1,20 @@
 import type { Span } from "../gaps.ts";
+import type { Column, Entry } from "../records/entry.ts";
+import { NO_FIELDS } from "../records/fields.ts";
 import { alignedAt } from "./aligned.ts";
 import { delimitedAt } from "./delimited.ts";
 import { fitsUnder, isRule, type Layout, MAX_LINE_CHARS } from "./layout.ts";
 import { ruledAt } from "./ruled.ts";
 
-/** A row, with any empty rows and rules that follow it. */
-export interface Row extends Span {
-  cells: string[];
-}
+/** A row, with any empty rows and rules that follow it. Its values are in its table's `columns`. */
+export interface Row extends Entry, Span {}
 
 /** A table, and the line of its header, or of its first row if it has no header. */
 export interface Table {
   layout: Layout;
   start: number;
   rows: Row[];
+  columns: Column[];
 }
 
 /** Titles, legends and warnings take up to this many lines above a header. */
@@ -67,22 +68,40 @@ export function readTables(lines: readonly string[]): Table[] {
     }
     const next: Layout | undefined = interrupted ? layoutAt(lines, index) : undefined;
     if (next?.certain) {
-      tables.push(table = { layout: next, start: index, rows: [] });
+      tables.push(table = { layout: next, start: index, rows: [], columns: [] });
       interrupted = false;
       continue;
     }
     const row = table.layout.rowAt(lines, index);
     interrupted = !row;
-    if (row) table.rows.push({ from: index, to: row.to, cells: row.cells });
-    index = row?.to ?? index;
+    if (!row) continue;
+    const text = row.to === index ? line : lines.slice(index, row.to + 1).join("\n");
+    addCells(table, row.cells);
+    table.rows.push({ from: index, to: row.to, text, fields: NO_FIELDS });
+    index = row.to;
   }
   return tables.filter(({ rows }) => rows.length > 0);
+}
+
+function addCells({ layout, columns, rows }: Table, cells: string[]): void {
+  for (let at = 0; at < cells.length; at++) {
+    const column = columns[at] ??= { name: nameAt(layout, at), rows: [], values: [] };
+    // Where a value repeats, so does its string, and the new one is not kept.
+    const above = column.values.at(-1);
+    column.values.push(above === cells[at] ? above : cells[at]);
+    column.rows.push(rows.length);
+  }
+}
+
+/** A column with no heading, or with that of an earlier one, goes by its position. */
+function nameAt({ names }: Layout, at: number): string {
+  return names[at] && names.indexOf(names[at]) === at ? names[at] : `#${at}`;
 }
 
 function firstTable(lines: readonly string[]): Table | undefined {
   for (let start = 0; start <= MAX_TITLE_LINES && start < lines.length; start++) {
     const layout = layoutAt(lines, start);
-    if (layout) return { layout, start, rows: [] };
+    if (layout) return { layout, start, rows: [], columns: [] };
   }
 }
 

@@ -1,3 +1,4 @@
+import { indexesOf } from "../records/entry.ts";
 import { isRule } from "./layout.ts";
 import type { Table } from "./read.ts";
 
@@ -8,30 +9,31 @@ const BRANCH = /\\_ |[├└]─|[|`]-\w/;
 export function tightLines(lines: readonly string[], tables: Table[]): (string | undefined)[] {
   const tight: (string | undefined)[] = [...lines];
   for (const table of tables.filter(({ layout }) => layout.padded)) {
-    const { layout: { names }, start, rows } = table;
+    const { layout: { names }, start, rows, columns } = table;
     for (let index = Math.max(0, start - 1); index <= rows.at(-1)!.to; index++) {
       if (isRule(lines[index])) tight[index] = undefined;
     }
-    if (isNested(lines, table)) continue;
-    const separator = separatorFor(lines[start], [names, ...rows.map(({ cells }) => cells)]);
+    if (isNested(table)) continue;
+    const separator = separatorFor(lines[start], table);
     tight[start] = names.join(separator);
-    for (const { from, cells } of rows) tight[from] = cells.join(separator);
+    rows.forEach(({ from }, row) =>
+      tight[from] = columns.map(({ values }) => values[row]).join(separator)
+    );
   }
   return tight;
 }
 
 /** A space costs least, but shows where cells end only if none is empty or has a space itself. */
-function separatorFor(header: string, rows: string[][]): string {
+function separatorFor(header: string, { layout: { names }, columns }: Table): string {
   if (/ [|│┃║] |^\s*\|[^|]|\w\|\w/.test(header)) return "|";
   const isWord = (cell: string) => cell !== "" && !cell.includes(" ");
-  return rows.every((cells) => cells.every((cell, at) => at === cells.length - 1 || isWord(cell)))
-    ? " "
-    : "\t";
+  const areWords = ({ values }: { values: string[] }) => values.every(isWord);
+  return names.slice(0, -1).every(isWord) && columns.slice(0, -1).every(areWords) ? " " : "\t";
 }
 
 /** Whether indentation shows which rows belong under which, and so is more than padding. */
-function isNested(lines: readonly string[], { rows }: Table): boolean {
-  const named = rows.filter(({ cells }) => /^\p{L}/u.test(cells[0]));
-  const starts = new Set(named.map(({ from, cells }) => lines[from].indexOf(cells[0])));
-  return starts.size > 1 || rows.some(({ from }) => BRANCH.test(lines[from]));
+function isNested({ rows, columns: [{ values: firsts }] }: Table): boolean {
+  const named = indexesOf(firsts, (cell) => /^\p{L}/u.test(cell));
+  const starts = new Set(named.map((row) => rows[row].text.indexOf(firsts[row])));
+  return starts.size > 1 || rows.some(({ text }) => BRANCH.test(text));
 }

@@ -40,11 +40,15 @@ export function readDocuments(lines: readonly string[]): YamlNode[] | undefined 
     settleComments(open[0].node);
   };
   const add = (node: YamlNode, indent: number) => {
-    while (open[open.length - 1].indent >= indent) open.pop();
+    while (open[open.length - 1].indent >= indent) {
+      // A list that grew keeps room to grow, several times its size. A copy does not.
+      const { node } = open.pop()!;
+      if (node.children.length > 0) node.children = node.children.slice();
+    }
     const parent = open[open.length - 1].node;
     if (comments.length > 0) settleComments(parent);
     parent.children.push(node);
-    open.push({ node, indent });
+    open.push({ node, indent, isScalar: undefined });
   };
   for (let at = 0; at < lines.length; at++) {
     let indent = indentOf(lines[at]);

@@ -1,11 +1,13 @@
 import type { CompressorOptions } from "../compressor.ts";
 import { counted } from "../gaps.ts";
 import { aFew } from "../records/classes.ts";
-import { indexesOf } from "../records/entry.ts";
+import { indexesOf, textEntry } from "../records/entry.ts";
+import { describeEntries } from "../records/facts.ts";
 import { extremesOf } from "../records/numbers.ts";
 import * as odd from "../records/oddities.ts";
+import { selectNotable } from "../records/select.ts";
 import { queryWords } from "../signals.ts";
-import { MAX_TUPLE } from "./entries.ts";
+import { MAX_TUPLE, PLAIN, plainValue } from "./entries.ts";
 import type { JsonNode } from "./parse.ts";
 
 /** Which members of an array are shown, and what the `count` others from `start` on hold. */
@@ -16,6 +18,25 @@ export interface Choice {
 
 /** However many columns there are, a view stays short. */
 const MAX_ODDITIES = 24;
+
+/** The choice among strings, read as one column. `undefined` for other values. */
+export function chooseStrings(
+  text: string,
+  nodes: JsonNode[],
+  options: CompressorOptions,
+): Choice | undefined {
+  if (!nodes.every(({ start }) => text[start] === '"')) return undefined;
+  const values = nodes.map((node) => plainValue(text, node));
+  const entries = values.map(textEntry);
+  const columnOf = (values: string[]) => ({ name: PLAIN, rows: indexesOf(values), values });
+  return {
+    kept: selectNotable(entries, options, [columnOf(values)]),
+    describe(start, count) {
+      const column = columnOf(values.slice(start, start + count));
+      return describeEntries(entries.slice(start, start + count), "record", [column]);
+    },
+  };
+}
 
 /**
  * The choice among numbers, or among tuples of numbers, such as points. They are read as columns,
