@@ -74,6 +74,8 @@ function hooks({ launcher }: Kit, { statusLine, isNative }: Layers): object {
 
 /** The skills and the hooks as plugins, which need no launch folder and displace no setting. */
 function plugins(kit: Kit): string[] {
+  // The way back is a command, which may not be installed. A plugin's `bin` goes last on PATH.
+  kit.writeCommand("unrouted/bin/caveman");
   kit.write({
     "unrouted/.claude-plugin/plugin.json": { name: "caveman-hooks" },
     "unrouted/hooks/hooks.json": { hooks: hookGroups("claude", kit.launcher, "hook") },
@@ -86,6 +88,9 @@ function obstacle(args: string[], variable: string, layers: Layers): string | un
   const redirects = (name: string) => REDIRECTING.test(name) || NETWORK_VARIABLES.includes(name);
   if (!layers.trusted && Object.keys(layers.project).some(redirects)) {
     return "this folder's settings redirect traffic, and you have not trusted it yet";
+  }
+  if (hasFlag(args, "-w", "--worktree") && Object.keys(layers.shared).some(redirects)) {
+    return "this folder's settings redirect traffic, and the worktree's may differ";
   }
   if (hasFlag(args, "--remote-control")) return "Remote Control does not work through a gateway";
   if (hasFlag(args, "--safe-mode") && hasFlag(args, ...BACKGROUND_FLAGS)) {

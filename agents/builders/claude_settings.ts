@@ -1,10 +1,12 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { CavemanError } from "../../engine/errors.ts";
+import { projectOf } from "../../hooks/memory/project.ts";
 import type { Env } from "../launch/environment.ts";
 import { callsHooks } from "../native/hook_config.ts";
 import { hasFlag, takeFlag } from "../profile.ts";
 import type { Request } from "./builder.ts";
+import { readText } from "./reading.ts";
 
 /** The parts of Claude Code's settings that a launch reads. Other keys are carried along. */
 export interface ClaudeSettings {
@@ -21,6 +23,8 @@ export interface ClaudeSettings {
 export interface Layers {
   user: Env;
   project: Env;
+  /** The part of the project's level that is meant to be committed. */
+  shared: Env;
   flag: ClaudeSettings;
   managed: Env;
   /** Whether Claude Code applies the project's level without asking first. */
@@ -43,7 +47,8 @@ export function claudePaths(
   { env, userHome }: Pick<Request, "env" | "userHome">,
 ): { folder: string; settings: string; global: string } {
   const folder = env.CLAUDE_CONFIG_DIR || join(userHome, ".claude");
-  const global = join(env.CLAUDE_CONFIG_DIR || userHome, ".claude.json");
+  const old = join(folder, ".config.json");
+  const global = existsSync(old) ? old : join(env.CLAUDE_CONFIG_DIR || userHome, ".claude.json");
   return {
     folder: resolve(folder),
     settings: resolve(folder, "settings.json"),
@@ -61,10 +66,10 @@ export function readLayers({ args, env, cwd, userHome, terminal }: Request): Lay
   const paths = claudePaths({ env, userHome });
   const global = readFile(paths.global);
   const user = [global, from("user", paths.settings)];
-  const project = [
-    from("project", cwd, ".claude", "settings.json"),
-    from("local", cwd, ".claude", "settings.local.json"),
-  ];
+  const shared = from("project", cwd, ".claude", "settings.json");
+  const folders = [cwd, localRoot(cwd, userHome) ?? cwd];
+  const local = folders.map((folder) => from("local", folder, ".claude", "settings.local.json"));
+  const project = [shared, ...local];
   const flag = readFlag(takeFlag(args, "--settings").value, cwd);
   const managed = managedFiles().map(readFile);
   const envOf = (level: typeof user): Env => Object.assign({}, ...level.map((file) => file?.env));
@@ -72,13 +77,30 @@ export function readLayers({ args, env, cwd, userHome, terminal }: Request): Lay
   return {
     user: envOf(user),
     project: envOf(project),
+    shared: envOf([shared]),
     flag,
     managed: envOf(managed),
     exportsAws: all.some((file) => file?.awsCredentialExport),
     statusLine: all.findLast((file) => file?.statusLine)?.statusLine,
     isNative: all.some((file) => callsHooks(JSON.stringify(file?.hooks))),
-    trusted: !terminal || hasFlag(args, "-p", "--print") || isTrusted(global, cwd),
+    trusted: !terminal || hasFlag(args, "-p", "--print") ||
+      folders.some((folder) => isTrusted(global, folder)),
   };
+}
+
+/**
+ * The repository whose local settings apply in all its folders and worktrees. Claude Code takes
+ * none on Windows, nor one that is the home folder, another user's, or bare.
+ */
+function localRoot(cwd: string, userHome: string): string | undefined {
+  if (Deno.build.os === "windows" || !existsSync(userHome)) return undefined;
+  const root = projectOf(cwd);
+  const isOwn = [root, join(root, ".git"), join(root, ".claude")]
+    .every((path) => existsSync(path) && statSync(path).uid === statSync(userHome).uid);
+  // A worktree is its own project only if its repository is bare, or gone.
+  const link = /^gitdir: (.+\/worktrees\/.+)/.exec(readText(root, ".git"))?.[1];
+  const isBare = link && existsSync(resolve(root, link));
+  return isOwn && !isBare && root !== Deno.realPathSync(userHome) ? root : undefined;
 }
 
 function isTrusted(global: ClaudeSettings | undefined, folder: string): boolean {
@@ -108,7 +130,9 @@ function readFlag(value: string | undefined, cwd: string): ClaudeSettings {
 /** Claude Code goes on without a file that is missing or broken, and reports the latter itself. */
 export function readFile(path: string): ClaudeSettings | undefined {
   try {
-    return parse(readFileSync(path, "utf8"));
+    const bytes = readFileSync(path);
+    // It also reads UTF-16 with a byte order mark, which Windows PowerShell writes.
+    return parse(bytes.toString(bytes[0] === 0xff ? "utf16le" : "utf8"));
   } catch {
     return undefined;
   }

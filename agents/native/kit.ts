@@ -26,18 +26,11 @@ export class Kit {
 
   /** Brings the launcher and the skills up to date. */
   refresh(): this {
-    const { command, args } = selfInvocation();
     // An upgrade may remove a versioned folder, such as Homebrew's.
     const onPath = Deno.build.standalone ? "caveman" : "deno";
-    const script = [
-      "#!/bin/sh",
-      `export CAVEMAN_HOME=${posixWord(this.#home)}`,
-      `program=${posixWord(command)}`,
-      `[ -x "$program" ] || program=${onPath}`,
-      `exec "$program" ${args.map(posixWord).join(" ")} "$@"\n`,
-    ];
-    this.write({ caveman: script.join("\n") }, 0o700);
+    this.writeCommand("caveman", onPath);
     if (Deno.build.os === "windows") {
+      const { command, args } = selfInvocation();
       const literal = (text: string) => text.replaceAll("%", "%%");
       const batch = [
         "@echo off",
@@ -51,6 +44,19 @@ export class Kit {
     }
     this.write({ ...skillFiles("skills"), ".claude-plugin/plugin.json": { name: "caveman" } });
     return this;
+  }
+
+  /** Writes a script that runs this installation, or else `fallback` from PATH, with this home. */
+  writeCommand(name: string, fallback?: string): void {
+    const { command, args } = selfInvocation();
+    const script = [
+      "#!/bin/sh",
+      `export CAVEMAN_HOME=${posixWord(this.#home)}`,
+      `program=${posixWord(command)}`,
+      ...fallback ? [`[ -x "$program" ] || program=${fallback}`] : [],
+      `exec "$program" ${args.map(posixWord).join(" ")} "$@"\n`,
+    ];
+    this.write({ [name]: script.join("\n") }, 0o700);
   }
 
   /** Writes text or JSON files that differ from what is there. */

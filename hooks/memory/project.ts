@@ -8,18 +8,19 @@ export function projectOf(folder: string): string {
     if (entry) {
       const link = entry.isFile ? Deno.readTextFileSync(git) : "";
       const main = /^gitdir: (.+)[\\/]\.git[\\/]worktrees[\\/]/.exec(link)?.[1];
-      return main ? Deno.realPathSync(main.startsWith(".") ? `${at}/${main}` : main) : at;
+      const checkout = main?.startsWith(".") ? `${at}/${main}` : main;
+      // A worktree that was copied or mounted alone names a checkout that is not there.
+      return checkout && statOf(`${checkout}/.git`) ? Deno.realPathSync(checkout) : at;
     }
   }
   return start;
 }
 
-/** What is at a path, if anything. */
+/** What is at a path, if anything that this user may see. */
 export function statOf(path: string): Deno.FileInfo | undefined {
   try {
     return Deno.statSync(path);
-  } catch (error) {
-    if (error instanceof Deno.errors.NotFound) return undefined;
-    throw error;
+  } catch {
+    return undefined;
   }
 }

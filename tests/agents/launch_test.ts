@@ -90,6 +90,7 @@ Deno.test("a project's settings choose the upstream only once the user trusts it
   const projects = { [desk.project]: { hasTrustDialogAccepted: true } };
   desk.write(".claude.json", JSON.stringify({ projects }));
   assert.deepEqual(build(request).upstreams, { anthropic: url });
+  assert.match(build({ ...request, args: ["--worktree"] }).unrouted, /worktree's may differ/);
 });
 
 Deno.test("the user's proxy exemptions are kept under both spellings", () => {

@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
 import { join } from "node:path";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
+import { encode as encodePng } from "imagescript/png/src/png.mjs";
 import profile from "../../agents/profiles/claude.json" with { type: "json" };
 import { CLI_ARGS } from "../support/cli.ts";
 import { Desk } from "../support/desk.ts";
@@ -81,17 +83,65 @@ Deno.test("requests go where Claude Code alone would send them", async () => {
   const env = { ANTHROPIC_BASE_URL: `${provider.url}/environment`, NO_PROXY: "127.0.0.1" };
   const files = [
     "user/.claude.json",
+    "user/.claude/.config.json",
     "user/.claude/settings.json",
     "project/.claude/settings.json",
     "project/.claude/settings.local.json",
   ];
   for (const file of files) {
-    desk.write(file, JSON.stringify({ env: { ANTHROPIC_BASE_URL: `${provider.url}/${file}` } }));
+    const text = JSON.stringify({ env: { ANTHROPIC_BASE_URL: `${provider.url}/${file}` } });
+    // One is saved as Windows PowerShell would.
+    desk.write(file, file === files[2] ? Buffer.from(`\ufeff${text}`, "utf16le") : text);
     await runPlainly(desk, "claude", PRINT, env);
     assert.match((await desk.caveman(["claude", ...PRINT], env)).stderr, /over 1 request/);
     const [plain, wrapped] = provider.requests.splice(0).map(({ path }) => path);
     assert.equal(wrapped, plain, file);
   }
+});
+
+Deno.test("a repository's local settings keep their upstream in its folders and worktrees", async () => {
+  using desk = new Desk(bin);
+  await using provider = scriptedProvider();
+  const script = `git init -q && git -c user.name=a -c user.email=a@example.com commit -qm a \
+    --allow-empty && git worktree add -q ../tree && git init -q ../user && mkdir ../user/notes`;
+  const options = { args: ["-c", script], cwd: desk.project, clearEnv: true, env: desk.env() };
+  assert.ok((await new Deno.Command("/bin/sh", options).output()).success);
+  for (const folder of ["project", "project/src", "user"]) {
+    const env = { ANTHROPIC_BASE_URL: `${provider.url}/${folder}` };
+    desk.write(`${folder}/.claude/settings.local.json`, JSON.stringify({ env }));
+  }
+  const env = { ANTHROPIC_BASE_URL: `${provider.url}/environment`, NO_PROXY: "127.0.0.1" };
+  const upstreams = { "project/src": "project", "tree": "project", "user/notes": "environment" };
+  for (const [folder, upstream] of Object.entries(upstreams)) {
+    const cwd = join(desk.dir, folder);
+    await runPlainly(desk, "claude", PRINT, env, cwd);
+    assert.match((await desk.run(["claude", ...PRINT], { env, cwd })).stderr, /over 1 request/);
+    const paths = provider.requests.splice(0).map(({ path }) => path);
+    assert.deepEqual(paths, Array(2).fill(`/${upstream}/v1/messages`), folder);
+  }
+});
+
+Deno.test("a model that is asked for its 1M window keeps it, and the header that goes with it", async () => {
+  using desk = new Desk(bin);
+  await using provider = scriptedProvider();
+  for (const model of ["sonnet", "claude-sonnet-4-6[1m]"]) {
+    const args = ["claude", ...PRINT, "--model", model];
+    const { stdout } = await desk.caveman(args, { ANTHROPIC_BASE_URL: provider.url });
+    assert.equal(Object.values(JSON.parse(stdout).modelUsage)[0].contextWindow, 1_000_000, model);
+  }
+  assert.match(provider.requests[1].headers.get("anthropic-beta"), /context-1m/);
+});
+
+Deno.test("a user's image arrives within 2,000 pixels, so pages beside it break no limit", async () => {
+  using desk = new Desk(bin);
+  const [width, height] = [3000, 2400];
+  const png = encodePng(new Uint8Array(width * height), { width, height, channels: 1, level: 6 });
+  const file_path = desk.write("project/screenshot.png", png);
+  await using provider = scriptedProvider({ name: "Read", input: { file_path } });
+  await desk.caveman(["wrap", "--pixel", "claude", ...PRINT], { ANTHROPIC_BASE_URL: provider.url });
+  const { source } = provider.requests[1].results[0].find(({ type }) => type === "image");
+  const sent = Buffer.from(source.data, "base64");
+  assert.deepEqual([sent.readUInt32BE(16), sent.readUInt32BE(20)], [2000, 1600]);
 });
 
 Deno.test("a nested launch goes to the user's upstream, not through the outer gateway", async () => {

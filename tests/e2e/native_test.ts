@@ -115,7 +115,10 @@ for (const name of ["claude", "codex", "gemini", "opencode", "pi", "openclaw"]) 
 
 Deno.test("an Enterprise login gets the command hook, and is routed only on request", async () => {
   using desk = deskWithLog(await installed("claude"));
-  await using provider = scriptedProvider(claude.shell("./serve"));
+  await using provider = scriptedProvider(
+    claude.shell("./serve"),
+    ({ texts }) => claude.shell(/run: (.*) A-B/.exec(texts[0])[1] + " 100-100"),
+  );
   const env = { ...user(claude, desk, provider), ANTHROPIC_API_KEY: "" };
   const login = { accessToken: "login", expiresAt: 4e12, scopes: ["user:inference"] };
   const claudeAiOauth = { ...login, subscriptionType: "enterprise" };
@@ -123,7 +126,9 @@ Deno.test("an Enterprise login gets the command hook, and is routed only on requ
 
   const { stderr } = await desk.caveman(["claude", ...claude.args], env);
   assert.match(stderr, /^caveman: Claude Code runs with Caveman's hooks only: .*policy.*\n$/);
-  assert.match(provider.requests[1].texts[0], /run: caveman tools retrieve ccr_/);
+  const [view, retrieved] = provider.requests[2].texts;
+  // The desk has no caveman on its PATH, like a user who runs it straight from the package.
+  assert.ok(!view.includes("/items/99 ") && retrieved.includes("/items/99 "), retrieved);
   await desk.caveman(["config", "set", "claude.route_organisations", "true"]);
   assert.match((await desk.caveman(["claude", ...claude.args], env)).stderr, /over 1 request/);
 });

@@ -42,6 +42,10 @@ Deno.test("notes belong to a repository, with its folders and worktrees", async 
   const worktree = folderOf("w/.git", `gitdir: ${cli.dir}/a/.git/worktrees/w\n`);
   assert.equal(await added(cli, "deploy", { cwd: folderOf("b/x") }), undefined);
   assert.ok((await added(cli, "deploy", { cwd: worktree })).endsWith(`: ${NOTE}`));
+
+  const alone = folderOf("mounted/.git", `gitdir: ${cli.dir}/gone/.git/worktrees/mounted\n`);
+  await cli.run(["tools", "remember", NOTE], { cwd: alone });
+  assert.ok((await added(cli, "deploy", { cwd: alone })).endsWith(`: ${NOTE}`));
 });
 
 Deno.test("many matches stay within the budget, with the contract among them", async () => {

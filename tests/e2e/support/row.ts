@@ -38,8 +38,14 @@ export function writeFiles(desk: Desk, files: Record<string, string | object>) {
 }
 
 /** Runs an agent in the project, without Caveman. */
-export function runPlainly(desk: Desk, program: string, args: string[], env = {}) {
-  const options = { args, cwd: desk.project, clearEnv: true, env: desk.env(env) };
+export function runPlainly(
+  desk: Desk,
+  program: string,
+  args: string[],
+  env = {},
+  cwd = desk.project,
+) {
+  const options = { args, cwd, clearEnv: true, env: desk.env(env) };
   const bin = options.env.PATH.split(":")[0];
   return new Deno.Command(join(bin, program), { ...options, stdin: "null" }).output();
 }
