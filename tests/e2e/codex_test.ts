@@ -2,6 +2,8 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { Readable } from "node:stream";
 import codex, { OFFLINE } from "./agents/codex.ts";
 import { installed } from "./support/install.ts";
 import { deskWithLog, handleIn, LOG, runPlainly, writeFiles } from "./support/row.ts";
@@ -110,4 +112,43 @@ Deno.test("outside code mode a log is shortened, retrieved whole, and rules hold
   assert.ok(retrieved.includes(LOG.trimEnd()));
   assert.match(denied, /forbid/);
   assert.equal(existsSync(join(desk.project, "denied")), false);
+});
+
+/** The prompts of the sessions that Codex's picker offers, from the call that fills it. */
+async function pickerOf(child) {
+  const input = child.stdin.getWriter();
+  const send = (message) => input.write(Buffer.from(`${JSON.stringify(message)}\n`));
+  await send({
+    id: 1,
+    method: "initialize",
+    params: { clientInfo: { name: "test", version: "1" } },
+  });
+  await send({ method: "initialized" });
+  await send({ id: 2, method: "thread/list", params: { sourceKinds: ["exec"] } });
+  let prompts;
+  for await (const line of createInterface({ input: Readable.from(child.stdout) })) {
+    const { id, result } = JSON.parse(line);
+    if (id !== 2) continue;
+    prompts = result.data.map(({ preview }) => preview).sort();
+    await input.close();
+  }
+  await Promise.all([child.stderr.cancel(), child.status]);
+  return prompts;
+}
+
+Deno.test("the history picker lists the same sessions with and without Caveman", async () => {
+  using desk = deskWithLog(bin);
+  await using provider = scriptedProvider();
+  const providers = providerAt("mine", provider.url) + providerAt("other", provider.url);
+  desk.write(CONFIG, `${OFFLINE}model_provider = "mine"\n${providers}`);
+  const env = { MY_KEY: "mine", NO_PROXY: "127.0.0.1" };
+  const exec = codex.args.slice(0, -1);
+  await runPlainly(desk, "codex", [...exec, "plain"], env);
+  await runPlainly(desk, "codex", [...exec, "-c", "model_provider=other", "hidden"], env);
+  assert.match((await desk.caveman(["codex", ...exec, "wrapped"], env)).stderr, /over 1 request/);
+
+  const plainly = desk.spawn(["app-server"], { env, command: [join(bin, "codex")] });
+  assert.deepEqual(await pickerOf(plainly), ["plain", "wrapped"]);
+  const wrapped = desk.spawn(["codex", "app-server"], { env });
+  assert.deepEqual(await pickerOf(wrapped), ["plain", "wrapped"]);
 });

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { proxyTo, secureProvider } from "../support/tls.ts";
 import gemini, { OFFLINE } from "./agents/gemini.ts";
 import { installed } from "./support/install.ts";
 import { deskWithLog, handleIn, LOG, runPlainly, writeFiles } from "./support/row.ts";
@@ -10,6 +11,7 @@ const bin = await installed("gemini");
 const SETTINGS = "user/.gemini/settings.json";
 const TRUST = { GEMINI_CLI_TRUST_WORKSPACE: "true" };
 const YOLO = ["gemini", "--yolo", ...gemini.args];
+const ACCOUNT = { currentTier: { id: "standard-tier" }, cloudaicompanionProject: "project" };
 
 const LOGINS = {
   "an API key that no setting names": (url) => ({
@@ -37,10 +39,7 @@ for (const [name, login] of Object.entries(LOGINS)) {
   Deno.test(`with ${name}, Gemini CLI keeps its upstream and gets a short view`, async () => {
     using desk = deskWithLog(bin);
     await using provider = scriptedProvider(gemini.shell("./serve"));
-    provider.answers.set("/own/v1internal:loadCodeAssist", {
-      currentTier: { id: "standard-tier" },
-      cloudaicompanionProject: "project",
-    });
+    provider.answers.set("/own/v1internal:loadCodeAssist", ACCOUNT);
     writeFiles(desk, { [SETTINGS]: OFFLINE });
     const { env, path, header } = login(`${provider.url}/own`);
     const { code, stderr } = await desk.caveman(YOLO, { ...TRUST, ...env });
@@ -93,4 +92,29 @@ Deno.test("a setting that Gemini CLI saves during a launch is there afterwards",
   });
   const { mcpServers, ...rest } = JSON.parse(Deno.readTextFileSync(join(desk.dir, SETTINGS)));
   assert.deepEqual([Object.keys(mcpServers), rest], [["saved"], OFFLINE]);
+});
+
+Deno.test("a cached Google login is routed, and is still there afterwards", async () => {
+  using desk = deskWithLog(bin);
+  await using provider = scriptedProvider(gemini.shell("./serve"));
+  provider.answers.set("/v1internal:loadCodeAssist", ACCOUNT);
+  // Gemini CLI has its token checked first. The proxy hands that to a mock, under another name.
+  await using accounts = secureProvider(() => Response.json({ scope: "", expires_in: 3600 }));
+  using proxy = await proxyTo(accounts.port);
+  const [[path, login]] = writeFiles(desk, {
+    "user/.gemini/oauth_creds.json": { access_token: "cached", expiry_date: 4e12 },
+    [SETTINGS]: { ...OFFLINE, security: { auth: { selectedType: "oauth-personal" } } },
+  });
+  const { code, stderr } = await desk.caveman(YOLO, {
+    ...TRUST,
+    CODE_ASSIST_ENDPOINT: provider.url,
+    HTTPS_PROXY: proxy.url,
+    NODE_TLS_REJECT_UNAUTHORIZED: "0",
+    NO_BROWSER: "true",
+  });
+  assert.equal(code, 0, stderr);
+  const { headers, texts } = provider.requests[1];
+  assert.equal(headers.get("authorization"), "Bearer cached");
+  assert.ok(handleIn(texts[0]), texts[0]);
+  assert.equal(Deno.readTextFileSync(path), login);
 });
