@@ -58,7 +58,7 @@ type Changeable = Exclude<Classified, { allowance: "leave" }>;
 /** Below this, one retrieval would undo the saving. */
 const MIN_ELIDED_TOKENS = 500;
 /** A smaller saving is within the estimate's error. */
-const MIN_SAVED_TOKENS = 6;
+const MIN_SAVED_TOKENS = 4;
 /** A shorter result cannot save that much. */
 const MIN_CHARACTERS = 60;
 

@@ -15,8 +15,9 @@ export interface LayoutRules {
   canRetrieve: boolean;
 }
 
-/** The two lines with which git repeats the path of a changed file. */
-const REPEATED_PATH = /^(diff --git a\/(\S+) b\/\2\n(?:index .*\n)?)--- a\/\2\n\+\+\+ b\/\2\n/gm;
+/** The header in which git gives a file's path three or four times. */
+const DIFF_HEADER =
+  /^diff --git a\/(\S+) b\/\1\n((?:(?:new file|index) .*\n){0,2})(?:--- a\/\1\n|(--- \/dev\/null\n))\+\+\+ b\/\1\n/gm;
 
 /**
  * A body's lines, with what many of them repeat stated once. A file's own text stays exact.
@@ -27,7 +28,9 @@ export function layOut(
   body: string,
   { kind, isShaped, isQuotable, isNumbered, canRetrieve }: LayoutRules,
 ): { lines: string[]; isRespelled?: boolean; mayFactor?: boolean } {
-  const lines = (kind === "search" ? body.replace(REPEATED_PATH, "$1") : body).split("\n");
+  const lines = (kind === "search" ? body.replace(DIFF_HEADER, "diff --git $1\n$2$3") : body).split(
+    "\n",
+  );
   if (kind === "read" || kind === "file" || (kind === "log" && !isShaped)) return { lines };
   const grouped = isShaped ? lines : groupUnderPaths(lines);
   if (kind === "search") return { lines: isNumbered ? mergeEqualHits(grouped) : grouped };

@@ -3,11 +3,11 @@ import { counted, note } from "./gaps.ts";
 
 /** Fewer lines, or a shorter start, cannot pay for the note. */
 const MIN_LINES = 4, MIN_CHARACTERS = 10;
-const MIN_SAVED_TOKENS = 20;
+const MIN_SAVED_TOKENS = 12;
 /** Only this much of a line is compared. */
 const MAX_CHARACTERS = 300;
 /** A stated start ends between words or fields, never inside one. */
-const UP_TO_BOUNDARY = /^[^]*[\s:/,=|\]]/;
+const BOUNDARY = /[\s:/,=|\]]/;
 /**
  * What may get a short name: an absolute folder, and the start of a link. Copied into a shell,
  * the name is an error, and not an empty variable.
@@ -18,6 +18,14 @@ const ROOTS = {
 };
 
 const STATEMENT = /^\[(\d+) lines below start with "/;
+
+/** Neighbouring lines with one start, and the tokens that stating it saves, past the minimum. */
+interface Run {
+  from: number;
+  to: number;
+  prefix: string;
+  saved: number;
+}
 
 /** States once what many lines repeat: their start, a folder and a link. */
 export function factored(lines: readonly string[]): string {
@@ -36,39 +44,49 @@ export function withoutFactored(lines: readonly string[], instead: string): stri
 
 /** States once the start that neighbouring lines share, such as a job's name and the hour. */
 function factorPrefixes(lines: readonly string[]): string[] {
+  const shared = lines.map((line, i) => sharedStart(lines[i - 1] ?? "", line));
   const factored: string[] = [];
-  for (let from = 0; from < lines.length;) {
-    const { prefix, count } = bestRun(lines, from);
-    const statement = prefix &&
-      note(`${counted(count, "line")} below start with ${JSON.stringify(prefix)}`);
-    const pays = prefix &&
-      (estimateTokens(prefix) - 1) * count - estimateTokens(statement) >= MIN_SAVED_TOKENS;
-    if (pays) factored.push(statement);
-    for (const end = from + count; from < end; from++) {
-      factored.push(pays ? lines[from].slice(prefix.length) : lines[from]);
-    }
+  let next = 0;
+  for (const { from, to, prefix } of bestRuns(lines, shared, 0, lines.length)) {
+    while (next < from) factored.push(lines[next++]);
+    factored.push(statementOf(prefix, to - from));
+    while (next < to) factored.push(lines[next++].slice(prefix.length));
   }
-  return factored;
+  return factored.concat(lines.slice(next));
 }
 
-/** The run from here that shares the most characters in all. */
-function bestRun(lines: readonly string[], from: number): { prefix: string; count: number } {
-  let best = { prefix: "", count: 1 };
-  let prefix = lines[from].slice(0, MAX_CHARACTERS);
-  for (let count = 2; from + count <= lines.length && prefix.length >= MIN_CHARACTERS; count++) {
-    const line = lines[from + count - 1];
-    if (!line.startsWith(prefix) || count === 2) {
-      let shared = 0;
-      while (shared < prefix.length && prefix[shared] === line[shared]) shared++;
-      prefix = UP_TO_BOUNDARY.exec(prefix.slice(0, shared))?.[0] ?? "";
-    }
-    // A start that is much shorter than the best one's belongs to another run.
-    if (prefix.trim().length < MIN_CHARACTERS || prefix.length * 3 < best.prefix.length * 2) break;
-    if (count >= MIN_LINES && prefix.length * count > best.prefix.length * best.count) {
-      best = { prefix, count };
-    }
+function statementOf(prefix: string, count: number): string {
+  return note(`${counted(count, "line")} below start with ${JSON.stringify(prefix)}`);
+}
+
+/** The length of the start that two lines share, up to a boundary. */
+function sharedStart(a: string, b: string): number {
+  let length = 0;
+  while (length < Math.min(a.length, MAX_CHARACTERS) && a[length] === b[length]) length++;
+  while (length > 0 && !BOUNDARY.test(a[length - 1])) length--;
+  return length;
+}
+
+/**
+ * The runs that save the most among the lines `from` up to `to`: all of them under one start, or
+ * else the best of each part, where they are split at the neighbours that share the least.
+ */
+function bestRuns(lines: readonly string[], shared: number[], from: number, to: number): Run[] {
+  if (to - from < MIN_LINES) return [];
+  let least = Infinity;
+  for (let i = from + 1; i < to; i++) least = Math.min(least, shared[i]);
+  const parts: Run[] = [];
+  for (let start = from, end = from + 1; start < to; start = end++) {
+    while (end < to && shared[end] > least) end++;
+    for (const run of bestRuns(lines, shared, start, end)) parts.push(run);
   }
-  return best;
+  const prefix = lines[from].slice(0, least);
+  if (prefix.trim().length < MIN_CHARACTERS) return parts;
+  const saved = (estimateTokens(prefix) - 1) * (to - from) -
+    estimateTokens(statementOf(prefix, to - from)) - MIN_SAVED_TOKENS;
+  return saved >= parts.reduce((sum, run) => sum + run.saved, 0)
+    ? [{ from, to, prefix, saved }]
+    : parts;
 }
 
 /** States once the folder and the link that cost the most, and writes a short name for each. */

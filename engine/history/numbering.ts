@@ -1,14 +1,21 @@
 import { type Call, commandOf } from "../results/call.ts";
-import { follows, type Line, numberingOf, numbersContext, parseLines } from "../results/lines.ts";
+import {
+  follows,
+  type Line,
+  numberingOf,
+  numbersContext,
+  parseLines,
+  pointerStart,
+} from "../results/lines.ts";
 
-/** A reader never has to count more than five lines from a number. */
+/** A reader counts five lines from a number at most, or ten where a blank line goes without. */
 const EVERY = 10;
 /** How `nl` and `cat -n` pad, which tells their lines from a table's in a chain of commands. */
 const PADDED = /^[ \d]{6}\t/;
 
 /**
- * Numbers a read on every tenth line and at each end of a run. A search keeps the number of every
- * hit, and thins those of its context.
+ * Numbers a read at its ends, after each gap and on every tenth line that is not blank. A search
+ * keeps the number of every hit, and thins those of its context.
  */
 export function thinNumbers(lines: readonly Line[], call: Call): string[] {
   const numbering = numberingOf(call);
@@ -20,8 +27,9 @@ export function thinNumbers(lines: readonly Line[], call: Call): string[] {
     const { raw, text, number, mark } = line;
     const isContext = hasContext && mark === "-" && line.path === undefined;
     if (number === undefined || !(isContext || numbered?.test(raw))) return raw;
-    const isInside = follows(lines[i - 1], line) && follows(line, lines[i + 1]);
-    if (!isInside || number % EVERY === 0) return raw.trimStart();
+    const isInside = follows(lines[i - 1], line) &&
+      (follows(line, lines[i + 1]) || pointerStart(lines[i + 1]) === number + 1);
+    if (!isInside || (number % EVERY === 0 && text !== "")) return raw.trimStart();
     if (mark === "\t" && keepsTab) return text && mark + text;
     return looksPrefixed(text, call) ? raw.trimStart() : text;
   });

@@ -85,10 +85,14 @@ export class Past {
     // Inside a JSON envelope, text is escaped and so not verbatim.
     if (!sent.startsWith(head + body.slice(0, MIN_INDEXED_CHARACTERS))) return;
     const partName = (): string => `text ${part + 1} of ${name()}`;
-    this.seen.add(
-      parseLines(withoutFactored(body.split("\n"), NOT_VERBATIM), call),
-      part ? partName : name,
-    );
+    // A terminal's carriage returns are no part of the lines, but a file's are.
+    const rows = body.split(kindOf(call!) === "output" ? /\r?\n/ : "\n");
+    const lines = parseLines(withoutFactored(rows, NOT_VERBATIM), call);
+    this.seen.add(lines, part ? partName : name);
+    // Agents save a long diff to a file and read that, which numbers the signed lines.
+    if (lines.some(({ number, text }) => number !== undefined && text.startsWith("@@ -"))) {
+      this.seen.add(parseLines(lines.map(({ text }) => text)), part ? partName : name);
+    }
   }
 
   #wantsWhole(call: Call, turn: number): boolean {
@@ -97,8 +101,9 @@ export class Past {
     const target = pathOf(call) ?? commandOf(call) ?? "";
     const named = [...this.#misquoted].filter((file) => target.includes(file));
     const kind = kindOf(call);
+    if (kind !== "read" && kind !== "file" && kind !== "search") return false;
     // A search of the file is often a step towards reading it, so it does not settle the matter.
-    if (kind === "read" || kind === "file") named.forEach((file) => this.#misquoted.delete(file));
+    if (kind !== "search") named.forEach((file) => this.#misquoted.delete(file));
     return named.length > 0;
   }
 }

@@ -1,17 +1,17 @@
-import { counted, note } from "../compressors/gaps.ts";
+import { counted } from "../compressors/gaps.ts";
 import { troubleIn } from "../compressors/signals.ts";
 import { follows, type Line } from "../results/lines.ts";
 import { estimateTokens } from "../tokens.ts";
+import { pointerText, pointerWriter, type Target } from "./pointer_text.ts";
 import { type Match, Seen, withPrefixes } from "./seen.ts";
 
 /** What the lines are: one file, text that may have a file's lines, or a program's output. */
 export type Content = "read" | "file" | "output";
 
 /** A pointer, and the indexes of the two anchors between which it stands. */
-interface Pointer {
+interface Pointer extends Target {
   first: number;
   last: number;
-  text: string;
 }
 
 /** A pointer makes the reader look elsewhere, so it must save a good deal more than it costs. */
@@ -38,12 +38,16 @@ export function withPointers(lines: readonly Line[], seen: Seen, content: Conten
   const stays = failuresIn(lines, content);
   const forms = [...new Set([lines, withPrefixes(lines)])]
     .map((form) => ({ form, ends: runEnds(form, stays), above: new Seen() }))
-    .map((each) => ({ ...each, source: each.above.open(() => "this result, above") }));
-  const view: Line[] = [];
-  const show = (index: number): void => {
-    view.push(lines[index]);
-    for (const { form, above, source } of forms) above.push(form[index], source);
+    .map((each) => ({ ...each, source: each.above.open() }));
+  const view: (Line | Pointer)[] = [];
+  let next = 0;
+  const showThrough = (last: number): void => {
+    for (; next <= last; next++) {
+      view.push(lines[next]);
+      for (const { form, above, source } of forms) above.push(form[next], source);
+    }
   };
+  const named = new Set<string | undefined>();
   let effort = 0;
   for (let from = 0; from < lines.length;) {
     let best: Pointer | undefined;
@@ -54,21 +58,29 @@ export function withPointers(lines: readonly Line[], seen: Seen, content: Conten
       for (const index of [seen, above]) {
         const match = index.longest(form, from, ends[from]);
         effort += match.length;
-        const pointer = pointerAt(form, from, match, index);
+        const pointer = pointerAt(form, from, match, index, named);
         if (pointer && (!best || pointer.last - pointer.first > best.last - best.first)) {
           best = pointer;
         }
       }
     }
-    if (best) {
-      while (from <= best.first) show(from++);
-      view.push({ raw: best.text, text: best.text, mark: "" });
-      for (const { above, source } of forms) above.push(undefined, source);
-      from = best.last;
+    if (!best) {
+      showThrough(from++);
+      continue;
     }
-    show(from++);
+    showThrough(best.first);
+    view.push(best);
+    named.add(best.source);
+    for (const { above, source } of forms) above.push(undefined, source);
+    // Its last anchor may be the first of the next.
+    showThrough(next = from = best.last);
   }
-  return view;
+  const write = pointerWriter(view.filter((each) => "here" in each));
+  return view.map((each) => {
+    if ("raw" in each) return each;
+    const text = write(each);
+    return { raw: text, text, mark: "" };
+  });
 }
 
 /** Which lines report a failure, and so stay in place even if they have been seen. */
@@ -99,6 +111,7 @@ function pointerAt(
   from: number,
   { at, length }: Match,
   seen: Seen,
+  named: ReadonlySet<string | undefined>,
 ): Pointer | undefined {
   let last = from + length - 1;
   while (last > from && !MEANINGFUL.test(lines[last].text)) last--;
@@ -112,11 +125,18 @@ function pointerAt(
     const range = (anchor: number): string => `${anchor + 1}-${anchor + hidden.length}`;
     const { number } = lines[first];
     const here = number === undefined ? counted(hidden.length, "line") : range(number);
-    const text = note(
-      `${here} same as ${there === undefined ? "" : `${range(there)} `}in ${seen.nameAt(run.at)}`,
-    );
+    const source = seen.nameAt(run.at);
+    const pointer = {
+      first,
+      last,
+      here,
+      there: there === undefined ? there : range(there),
+      source,
+    };
+    // A source that this result has named will go by a letter.
+    const text = pointerText(pointer, source && named.has(source) ? "A" : source);
     const saved = estimateTokens(hidden.map((line) => line.text).join("\n")) - estimateTokens(text);
-    return saved >= MIN_SAVED_TOKENS ? { first, last, text } : undefined;
+    return saved >= MIN_SAVED_TOKENS ? pointer : undefined;
   }
   return undefined;
 }

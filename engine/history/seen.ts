@@ -2,8 +2,8 @@ import type { Line } from "../results/lines.ts";
 
 /** One text in the request: the output of a call, or one of its arguments. */
 interface Source {
-  /** What to call it, given the calls so far. */
-  name(): string;
+  /** What to call it, given the calls so far. The result in hand needs no name. */
+  name?(): string;
   /** Its first position, and the one after its last. */
   start: number;
   end: number;
@@ -47,7 +47,7 @@ export class Seen {
   }
 
   /** Starts a source, to which `push` adds lines. */
-  open(name: () => string): Source {
+  open(name?: () => string): Source {
     const start = this.#lines.length + 1;
     const source = { name, start, end: start };
     this.push(undefined, source);
@@ -81,8 +81,8 @@ export class Seen {
     return best;
   }
 
-  nameAt(at: number): string {
-    return this.#sources[at].name();
+  nameAt(at: number): string | undefined {
+    return this.#sources[at].name?.();
   }
 
   /** The number of a run's first line, if its lines are numbered and that names it alone. */

@@ -16,6 +16,7 @@ export interface Line {
 /** A search hit, or a line of context around one. */
 const HIT = /^(?:([^\s:]{1,300}?)([:-])(\d{1,9})\2|([1-9]\d{0,8})([:-])|L(\d{1,9})([:-]) ?)/;
 const HUNK = /^(@@|\*\*\* (Add|Update) File: )/;
+const POINTER = /^\[(\d{1,9})-\d{1,9} same as /;
 const NUMBERS_LINES = /\b(nl|cat -\w*[nb])\s/;
 const NUMBERS_HITS =
   /\b([efz]?grep|rg)\s(?:[^\n]{0,400}?\s)?(-[a-zA-Z]*n|--line-number|--vimgrep)|\b(ag|ack)\s/;
@@ -85,16 +86,23 @@ export function parseLines(raws: readonly string[], call?: Call): Line[] {
 /** Bare lines between two numbered ones have the numbers in between, if those add up. */
 function countBetween(lines: Line[]): void {
   let previous = -1;
-  for (const [i, { number }] of lines.entries()) {
+  for (const [i, line] of lines.entries()) {
+    const number = line.number ?? pointerStart(line);
     if (number === undefined) continue;
     if (previous >= 0 && number - lines[previous].number! === i - previous) {
       for (let bare = previous + 1; bare < i; bare++) {
         lines[bare].number = number - (i - bare);
-        if (lines[i].mark === "\t") lines[bare].text = lines[bare].raw.replace(/^\t/, "");
+        if (lines[previous].mark === "\t") lines[bare].text = lines[bare].raw.replace(/^\t/, "");
       }
     }
     previous = i;
   }
+}
+
+/** The number of the first line that a pointer stands for, if this is one and it says. */
+export function pointerStart(line: Line | undefined): number | undefined {
+  const start = line && POINTER.exec(line.raw)?.[1];
+  return start ? Number(start) : undefined;
 }
 
 /** Whether `next` comes straight after `line` in one file, under the same kind of prefix. */

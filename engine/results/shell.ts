@@ -61,9 +61,11 @@ export function printedBy(command: string): Printed {
       ? first
       : words.findIndex((word) => READERS.has(programOf(word)));
     if (at < 0) continue;
-    const files = words.slice(at + 1).filter((word) => !/^(\d?>|[-+]|\d+$)/.test(word));
+    const files = words.slice(at + 1).filter((word) =>
+      !/^(\d?>|[-+]|\d+$|\d+,[\d$]+p$)/.test(word)
+    );
     const isOfLogs = files.length > 0 && files.every(isLogPath);
-    if ((operator === "|" && at === 0) || (isOfLogs && /^(head|tail)$/.test(words[at]))) {
+    if ((operator === "|" && at === 0) || (isOfLogs && /^(head|tail|sed)$/.test(words[at]))) {
       printed = "filtered";
     } else if (words[at] === "cat" && isOfLogs) readsLog = true;
     else if (/grep$/.test(words[at]) && !words.some((word) => GREP_PREFIX.test(word))) {

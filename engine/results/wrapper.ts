@@ -7,6 +7,7 @@ export interface Wrapped {
 
 /** What agents put before a tool's output, in the order in which they nest. */
 const HEADS = [
+  /^<system-reminder>[^]{0,2000}?<\/system-reminder>\n+/,
   /^(Command: .*\n)?((Chunk ID|Wall time|Process|Original token count|Exit code|Script)\b.*\n){1,6}Output:\n/,
   /^(Warning: truncated output.*\n)?Total output lines: \d+\n\n/,
   /^\{"(chunk_id|exit_code|wall_time_seconds|session_id|error)".{0,300}\}\n/,
@@ -54,8 +55,7 @@ export function unwrap(original: string, mayBeEnvelope = true): Wrapped {
   const text = mayBeEnvelope ? openEnvelope(original) : original;
   let start = 0;
   for (const pattern of HEADS) start += pattern.exec(text.slice(start))?.[0].length ?? 0;
-  // Everything from a reminder on is the agent talking to the model.
-  const reminder = text.indexOf("<system-reminder>", start);
+  const reminder = reminderIn(text, start);
   let end = reminder < 0 ? text.length : reminder;
   for (let at = end; at > start && end - at < TAIL_CHARACTERS;) {
     const from = Math.max(start, text.lastIndexOf("\n", at - 1) + 1);
@@ -66,6 +66,16 @@ export function unwrap(original: string, mayBeEnvelope = true): Wrapped {
   }
   if (end > start && text[end - 1] === "\n") end--;
   return { head: text.slice(0, start), body: text.slice(start, end), tail: text.slice(end) };
+}
+
+/** Where the agent starts talking to the model. Inside a line of data, the tag is only quoted. */
+function reminderIn(text: string, start: number): number {
+  const endsInOne = text.trimEnd().endsWith("</system-reminder>");
+  let at = text.indexOf("<system-reminder>", start);
+  while (at > start && text[at - 1] !== "\n" && !endsInOne) {
+    at = text.indexOf("<system-reminder>", at + 1);
+  }
+  return at;
 }
 
 /** A head without the lines that tell the model nothing. Exit codes and session ids stay. */

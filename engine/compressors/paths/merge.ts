@@ -3,7 +3,7 @@ const HIT = /^([1-9]\d{0,8}):(?!\d\d[: ])/;
 
 /**
  * Writes the hits of one file that have the same text once, after all their numbers, as in
- * `12,40,77:text`. Hits with context, or on neighbouring lines, are passages and stay as they are.
+ * `12,40,77:text`. Hits with context are passages, and stay as they are.
  */
 export function mergeEqualHits(lines: readonly string[]): string[] {
   const numbers = lines.map((line) => Number(HIT.exec(line)?.[1] ?? NaN));
@@ -12,9 +12,7 @@ export function mergeEqualHits(lines: readonly string[]): string[] {
   for (const [i, line] of lines.entries()) {
     if (!(numbers[i] > numbers[i - 1])) places.clear();
     const isAlone = numbers[i] > 0 &&
-      [i - 1, i + 1].every((next) =>
-        Math.abs(numbers[next] - numbers[i]) !== 1 && !/^\d+-/.test(lines[next] ?? "")
-      );
+      [i - 1, i + 1].every((next) => !/^\d+-/.test(lines[next] ?? ""));
     const text = isAlone ? line.slice(line.indexOf(":")) : undefined;
     const place = text === undefined ? undefined : places.get(text);
     if (place !== undefined) {

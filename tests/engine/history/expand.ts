@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 
-const POINTER = /^\[(?:(\d+)-(\d+)|(\d+) lines?) same as (?:(\d+)-(\d+) )?in (.+)\]$/;
+const POINTER =
+  /^\[(?:(\d+)-(\d+)|(\d+) lines?) same as (?:(\d+)-(\d+) )?(?:above|further up|in (.+?)(?:, called ([A-Z]))?)\]$/;
 
 /** A text's lines as a reader takes them: the file's own text, and its number if it has one. */
 function rowsOf(text, isNumbered) {
@@ -12,7 +13,7 @@ function rowsOf(text, isNumbered) {
       return { pointer };
     }
     if (!isNumbered) return { text: line };
-    const [prefix, digits] = /^(?: *(\d*)\t|$)/.exec(line);
+    const [prefix, digits] = /^(?: *(\d*)\t)?/.exec(line);
     number = digits ? Number(digits) : number + 1;
     return { number, text: line.slice(prefix.length) };
   });
@@ -43,11 +44,13 @@ function named(name, turns) {
 export function expanded(turns) {
   const turn = turns.at(-1);
   const rows = rowsOf(turn.view, isNumbered(turn));
+  const letters = new Map();
   return rows.flatMap(({ pointer, ...row }, at) => {
     if (!pointer) return row;
-    const [, from, to, lines, there, , name] = pointer;
+    const [, from, to, lines, there, , name, letter] = pointer;
+    if (letter) letters.set(letter, name);
     const count = Number(lines ?? to - from + 1);
-    const source = name === "this result, above" ? rows.slice(0, at) : named(name, turns);
+    const source = name ? named(letters.get(name) ?? name, turns) : rows.slice(0, at);
     const readings = source.flatMap((first, i) => {
       const between = source.slice(i + 1, i + 1 + count);
       const fits = first.text === rows[at - 1].text &&

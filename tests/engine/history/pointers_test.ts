@@ -3,7 +3,7 @@ import * as fc from "fast-check";
 import { Engine, MemoryStore } from "../../../mod.ts";
 import { DIALECTS } from "../../support/dialects.ts";
 import { testGateway, TOOLS } from "../../support/gateway.ts";
-import { play, shell, slots, sourceLines } from "../../support/samples.ts";
+import { play, serviceLog, shell, slots, sourceLines } from "../../support/samples.ts";
 import { expanded, linesOf } from "./expand.ts";
 
 const numbered = (lines, first = 1, pad = 0) =>
@@ -94,9 +94,10 @@ Deno.test("a pointer names its call and both ranges, between two anchors", async
   ]);
 });
 
-Deno.test("a first read keeps every line, numbered on every tenth unless that is off", async () => {
+Deno.test("a first read keeps every line, numbered on every tenth that has text, unless that is off", async () => {
   const view = await last([read("a.ts", code)]);
-  assert.deepEqual(view.match(/^\d+/gm).map(Number), [1, 10, 20, 30, 40, 50, 60, 70]);
+  assert.deepEqual(view.match(/^\d+/gm).map(Number), [1, 10, 20, 30, 40, 50, 70]);
+  assert.equal(code[59], "");
   assert.deepEqual(view.split("\n").map((line) => line.replace(/^\d*\t/, "")), code);
   assert.equal(await last([read("a.ts", code)], { sparseNumbers: false }), numbered(code));
 });
@@ -286,9 +287,55 @@ Deno.test("a long JSON string is shown as its lines, so that the model's own tex
 
 Deno.test("a diff names its file once, and keeps every other line", async () => {
   const [path, hunk] = ["packages/server/src/orders.ts", "@@ -1 +1 @@\n-old\n+new"];
-  const head = `diff --git a/${path} b/${path}\nindex 1a2b3c4..5d6e7f8 100644\n`;
+  const [changed, added] = ["index 1a2b3c4..5d6e7f8 100644\n", "new file mode 100644\n"];
+  const viewOf = (facts, from) =>
+    last([
+      shell(
+        "git diff",
+        `diff --git a/${path} b/${path}\n${facts}--- ${from}\n+++ b/${path}\n${hunk}`,
+      ),
+    ]);
+  assert.equal(await viewOf(changed, `a/${path}`), `diff --git ${path}\n${changed}${hunk}`);
   assert.equal(
-    await last([shell("git diff", `${head}--- a/${path}\n+++ b/${path}\n${hunk}`)]),
-    head + hunk,
+    await viewOf(added, "/dev/null"),
+    `diff --git ${path}\n${added}--- /dev/null\n${hunk}`,
+  );
+});
+
+Deno.test("a source that several pointers share is named once, and then by its letter", async () => {
+  const changed = code.map((line, i) => i % 21 === 15 ? `\tlog("step ${i}");` : line);
+  const view = await last([shell("sed -n 1,70p lib/a.ts", code.join("\n")), read("a.ts", changed)]);
+  assert.deepEqual(view.match(/(?<=same as in ).*(?=\])/g), [
+    "`sed -n 1,70p …a.ts`, called A",
+    "A",
+    "A",
+    "A",
+  ]);
+});
+
+Deno.test("a read points at the lines of a diff that the agent saved and read", async () => {
+  const lines = code.filter(Boolean);
+  const saved = read("out/1.txt", ["@@ -0,0 +1,50 @@", ...lines.map((line) => `+${line}`)]);
+  assert.match(await last([saved, read("a.ts", lines)]), /^\[2-48 same as in Read 1\.txt\]$/m);
+});
+
+Deno.test("after a failed edit, a command that only mentions the file is shortened as usual", async () => {
+  const turns = [edit("a.ts", "y", true), shell("./serve a.ts", serviceLog())];
+  assert.match(await last(turns), /ccr_/);
+});
+
+Deno.test("a range of a log file has its shared start stated once, and loses no line", async () => {
+  const lines = serviceLog(1, 100).split("\n");
+  const view = await last([shell("sed -n '1,100p' ci.log", `\ufeff${lines.join("\n")}`)]);
+  let prefix = "", left = 0;
+  const whole = view.replace("\ufeff", "").split("\n").flatMap((line) => {
+    const stated = /^\[(\d+) lines below start with (".*")\]$/.exec(line);
+    if (!stated) return left-- > 0 ? prefix + line : line;
+    [left, prefix] = [Number(stated[1]), JSON.parse(stated[2])];
+    return [];
+  });
+  assert.deepEqual(whole, lines);
+  assert(
+    view.includes('start with "2027-01-01T00:00:"') && view.length < lines.join().length * 0.8,
   );
 });

@@ -39,3 +39,14 @@ Deno.test("the notice that a read is partial stays when the read is repeated", a
   const [, again] = await play(new Engine(), [read, read]);
   assert.ok(again.startsWith(notice) && again.length < text.length / 2, again);
 });
+
+Deno.test("a reminder before a read stays, and one that data only quotes is data", async () => {
+  const reminder = "<system-reminder>Showing lines 1-70 of 90.</system-reminder>\n\n";
+  const text = reminder + sourceLines("bill").map((line, i) => `${i + 1}\t${line}`).join("\n");
+  const [read, quoting] = await play(new Engine(), [
+    { name: "Read", input: { file_path: "a.js" }, text },
+    shell("./serve", `saw "<system-reminder>" in a request\n${log}`),
+  ]);
+  assert.ok(read.startsWith(`${reminder}1\t`) && !read.includes("\n2\t"), read);
+  assert.ok(quoting.length < log.length / 10, quoting);
+});
