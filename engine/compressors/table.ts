@@ -3,7 +3,7 @@ import { counted, note, withGaps } from "./gaps.ts";
 import { selectData } from "./records/data.ts";
 import type { Column } from "./records/entry.ts";
 import { overview, troubleFacts } from "./records/facts.ts";
-import { isTabular, readTables, type Row } from "./table/read.ts";
+import { columnsIn, isTabular, readTables, type Row } from "./table/read.ts";
 import { tightLines } from "./table/tight.ts";
 
 /** A name that a gap must list, after the heading of its column. */
@@ -29,21 +29,23 @@ export const table: Compressor = {
     const kept = new Set<number>();
     const overviews = new Map<Row, string>();
     const names = new Map<Row, Named[]>();
-    let count = 0;
-    for (const { rows, columns } of tables) {
+    const all: Row[] = [];
+    for (const each of tables) {
+      const { rows } = each;
+      const columns = columnsIn(each);
       const listed = options.forAgent ? nameColumns(columns) : [];
       for (const { name, rows: having, values } of listed) {
         having.forEach((row, at) => names.getOrInsert(rows[row], []).push([name, values[at]]));
       }
-      const chosen = options.forAgent && isReadWhole(rows, columns, listed)
+      const chosen = options.forAgent && isReadWhole(rows, listed)
         ? new Set(rows.keys())
         : selectData(rows, options, columns);
-      for (const index of chosen) kept.add(count + index);
-      count += rows.length;
+      for (const index of chosen) kept.add(all.length + index);
+      rows.forEach((row) => all.push(row));
       const facts = chosen.size < rows.length / 2 ? overview(rows, columns) : [];
       if (facts.length) overviews.set(rows.at(-1)!, `all ${rows.length} rows: ${facts.join(", ")}`);
     }
-    const parts = withGaps(tight, tables.flatMap(({ rows }) => rows), kept, {
+    const parts = withGaps(tight, all, kept, {
       describe: (run) => describe(run, names),
       show(row): Part[] {
         const shown = tight.slice(row.from, row.to + 1);
@@ -70,9 +72,8 @@ function nameColumns(columns: Column[]): Column[] {
   return headed.length > 0 ? headed : telling ? [telling] : [];
 }
 
-function isReadWhole(rows: Row[], columns: Column[], listed: Column[]): boolean {
-  const width = columns.filter((column) => column.rows[0] === 0).length;
-  return rows.length <= MAX_READ_ROWS || (listed.length > 0 && width <= MAX_READ_COLUMNS);
+function isReadWhole(rows: Row[], listed: Column[]): boolean {
+  return rows.length <= MAX_READ_ROWS || (listed.length > 0 && rows[0].width <= MAX_READ_COLUMNS);
 }
 
 function describe(rows: Row[], names: Map<Row, Named[]>): string {

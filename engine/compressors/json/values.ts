@@ -55,30 +55,37 @@ export function chooseNumbers(
   if (!nodes.every(width && width <= MAX_TUPLE ? isTuple : isNumber)) return undefined;
   const rows = indexesOf(nodes);
   const columns = Array.from({ length: width ?? 1 }, (_, at) => {
-    const values = nodes.map((node) => {
-      const { start, end } = node.children?.[at] ?? node;
+    const valueAt = (row: number) => {
+      const { start, end } = nodes[row].children?.[at] ?? nodes[row];
       return text.slice(start, end);
-    });
+    };
     const numbers = new Float64Array(rows.length);
-    for (let row = 0; row < rows.length; row++) numbers[row] = parseFloat(values[row]);
-    return { name: "", rows, values, numbers };
+    for (let row = 0; row < rows.length; row++) numbers[row] = parseFloat(valueAt(row));
+    return { valueAt, numbers };
   });
-  const oddities = columns.flatMap((column) => [
-    ...odd.rareValues(column, true),
-    ...odd.outliers(column, column.numbers),
-    ...odd.extremes(column, column.numbers),
+  const oddities = columns.flatMap(({ valueAt, numbers }) => [
+    ...mayBeCodes(numbers)
+      ? odd.rareValues({ name: "", rows, values: rows.map(valueAt) }, true)
+      : [],
+    ...odd.outliers({ rows }, numbers),
+    ...odd.extremes({ rows }, numbers),
   ]).sort(odd.bySurprise).slice(0, MAX_ODDITIES);
   const asked = queryWords(query).flatMap((word) =>
-    aFew(rows.filter((row) => columns.some(({ values }) => values[row].includes(word))))
+    aFew(rows.filter((row) => columns.some(({ valueAt }) => valueAt(row).includes(word))))
   );
   return {
     kept: new Set([0, rows.length - 1, ...oddities.flatMap(({ rows }) => rows), ...asked]),
     describe(start, count) {
       if (width) return counted(count, "record");
-      const [{ numbers, values }] = columns;
+      const [{ numbers, valueAt }] = columns;
       const [least, greatest] = extremesOf(numbers.subarray(start, start + count))
-        .map((row) => values[start + row]);
+        .map((row) => valueAt(start + row));
       return `${counted(count, "number")}, ${least} to ${greatest}`;
     },
   };
+}
+
+/** Only numbers that repeat a few values have rare ones, and measures show at once that they do not. */
+function mayBeCodes(numbers: Float64Array): boolean {
+  return new Set(numbers.subarray(0, 4 * odd.MAX_CATEGORIES)).size <= odd.MAX_CATEGORIES;
 }

@@ -27,8 +27,9 @@ export function classesOf(
 ): Class[] | undefined {
   const byName = new Map<string, Class>();
   const byValue = new Map<string, Class>();
+  let found: Class | undefined;
   for (let index = 0; index < values.length; index++) {
-    let found = byValue.get(values[index]);
+    if (index === 0 || values[index] !== values[index - 1]) found = byValue.get(values[index]);
     if (!found) {
       const name = nameOf(values[index], index);
       if (name === undefined) continue;

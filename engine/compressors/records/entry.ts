@@ -49,13 +49,17 @@ export function byTemplate(entries: readonly Entry[]): Map<string | undefined, n
     : Map.groupBy(rows, (row) => entries[row].template);
 }
 
-/** The columns of the entries at `rows`, in order of first appearance. */
-export function columnsOf(entries: readonly Entry[], rows = indexesOf(entries)): Column[] {
+/** The columns of the entries at `rows` that are `wanted`, in order of first appearance. */
+export function columnsOf(
+  entries: readonly Entry[],
+  rows = indexesOf(entries),
+  wanted = (_name: string) => true,
+): Column[] {
   const cellsAt = (row: number) => entries[row]?.fields as Partial<Cells> | undefined;
   const places = cellsAt(rows[0])?.places;
   // Where all have the same names, as nearly always, each column is made at its full length.
   if (places && rows.every((row) => cellsAt(row)!.places === places)) {
-    return [...places].map(([name, at]) => (
+    return [...places].filter(([name]) => wanted(name)).map(([name, at]) => (
       { name, rows, values: rows.map((row) => cellsAt(row)!.values![at]) }
     ));
   }
@@ -68,7 +72,7 @@ export function columnsOf(entries: readonly Entry[], rows = indexesOf(entries)):
     column.values.push(value);
   };
   for (row of rows) entries[row].fields.forEach(add);
-  return [...columns.values()];
+  return [...columns.values()].filter(({ name }) => wanted(name));
 }
 
 /** How often each value occurs, the commonest first. Nothing if over `limit` values differ. */

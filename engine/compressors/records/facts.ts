@@ -51,8 +51,9 @@ function factsAbout(
 ): string[] {
   const facts: string[] = [];
   if (entries.length < MIN_ENTRIES_FOR_FACTS) return facts;
-  for (const column of columns ?? columnsOf(entries)) {
-    const fact = column.name.startsWith("#") ? undefined : factAbout(column, categories);
+  const isNamed = (name: string) => !name.startsWith("#");
+  for (const column of columns ?? columnsOf(entries, undefined, isNamed)) {
+    const fact = isNamed(column.name) && factAbout(column, categories);
     if (fact && facts.push(fact) === most) break;
   }
   return facts;

@@ -16,11 +16,11 @@ const RARE_SHARE = 0.05;
 /** Where more rows than this share are rare, the column merely has a long tail. */
 const MAX_TAIL_SHARE = 0.12;
 /** A column with more values than this holds names or measures, not categories. */
-const MAX_CATEGORIES = 32;
+export const MAX_CATEGORIES = 32;
 /** An outlier lies this many spreads (10th to 90th percentile) outside them: past a long tail. */
 const OUTLIER_SPREADS = 3;
 /** Percentiles come from this many numbers, taken at golden-ratio steps, which no period follows. */
-const SAMPLE = { numbers: 8192, step: (Math.sqrt(5) - 1) / 2 };
+const SAMPLE = { numbers: 2048, step: (Math.sqrt(5) - 1) / 2 };
 /** Only the start of a long value decides its form. */
 const FORM_CHARS = 80;
 const FIRST_WORD = /^\s{0,20}\S{0,40}/;
@@ -59,14 +59,13 @@ export function rareValues(column: Column, numeric: boolean): Oddity[] {
 export function oddPresence({ rows }: Column, group: readonly number[]): Oddity[] {
   const count = Math.min(rows.length, group.length - rows.length);
   if (count === 0 || count > Math.max(1, group.length * RARE_SHARE)) return [];
-  // Both are in order, so one pass finds the rows that lack the field.
-  let next = 0;
-  const odd = count === rows.length ? rows : group.filter((row) => row !== rows[next] || !++next);
+  const having = new Set(rows);
+  const odd = count === rows.length ? rows : group.filter((row) => !having.has(row));
   return [{ rows: aFew(odd), surprise: group.length / count }];
 }
 
 /** The few numbers farthest above the rest, and the few farthest below. */
-export function outliers({ rows }: Column, numbers: Float64Array): Oddity[] {
+export function outliers({ rows }: Pick<Column, "rows">, numbers: Float64Array): Oddity[] {
   const sorted = sortedSample(numbers);
   if (sorted.length < MIN_VALUES) return [];
   const tenth = Math.ceil(sorted.length / 10);
@@ -94,7 +93,7 @@ function sortedSample(numbers: Float64Array): Float64Array {
 }
 
 /** The rows with a column's greatest and least number, unless those are simply its ends. */
-export function extremes({ rows }: Column, numbers: Float64Array): Oddity[] {
+export function extremes({ rows }: Pick<Column, "rows">, numbers: Float64Array): Oddity[] {
   if (isOrdered(numbers)) return [];
   const [least, greatest] = extremesOf(numbers);
   return [{ rows: [rows[greatest]], surprise: 1 }, { rows: [rows[least]], surprise: 0.5 }];

@@ -1,20 +1,24 @@
 import type { Span } from "../gaps.ts";
-import type { Column, Entry } from "../records/entry.ts";
+import { type Column, type Entry, indexesOf } from "../records/entry.ts";
 import { NO_FIELDS } from "../records/fields.ts";
 import { alignedAt } from "./aligned.ts";
 import { delimitedAt } from "./delimited.ts";
 import { fitsUnder, isRule, type Layout, MAX_LINE_CHARS } from "./layout.ts";
 import { ruledAt } from "./ruled.ts";
 
-/** A row, with any empty rows and rules that follow it. Its values are in its table's `columns`. */
-export interface Row extends Entry, Span {}
+/** A row, with any empty rows and rules that follow it. Its values are in its table's `cells`. */
+export interface Row extends Entry, Span {
+  /** How many cells it has. */
+  width: number;
+}
 
 /** A table, and the line of its header, or of its first row if it has no header. */
 export interface Table {
   layout: Layout;
   start: number;
   rows: Row[];
-  columns: Column[];
+  /** The values of each column. A row that is too short for a column has no place in it. */
+  cells: string[][];
 }
 
 /** Titles, legends and warnings take up to this many lines above a header. */
@@ -68,7 +72,7 @@ export function readTables(lines: readonly string[]): Table[] {
     }
     const next: Layout | undefined = interrupted ? layoutAt(lines, index) : undefined;
     if (next?.certain) {
-      tables.push(table = { layout: next, start: index, rows: [], columns: [] });
+      tables.push(table = { layout: next, start: index, rows: [], cells: [] });
       interrupted = false;
       continue;
     }
@@ -76,32 +80,37 @@ export function readTables(lines: readonly string[]): Table[] {
     interrupted = !row;
     if (!row) continue;
     const text = row.to === index ? line : lines.slice(index, row.to + 1).join("\n");
-    addCells(table, row.cells);
-    table.rows.push({ from: index, to: row.to, text, fields: NO_FIELDS });
+    addCells(table.cells, row.cells);
+    table.rows.push({ from: index, to: row.to, text, fields: NO_FIELDS, width: row.cells.length });
     index = row.to;
   }
   return tables.filter(({ rows }) => rows.length > 0);
 }
 
-function addCells({ layout, columns, rows }: Table, cells: string[]): void {
+function addCells(columns: string[][], cells: string[]): void {
   for (let at = 0; at < cells.length; at++) {
-    const column = columns[at] ??= { name: nameAt(layout, at), rows: [], values: [] };
+    const values = columns[at] ??= [];
     // Where a value repeats, so does its string, and the new one is not kept.
-    const above = column.values.at(-1);
-    column.values.push(above === cells[at] ? above : cells[at]);
-    column.rows.push(rows.length);
+    const above = values.at(-1);
+    values.push(above === cells[at] ? above : cells[at]);
   }
 }
 
-/** A column with no heading, or with that of an earlier one, goes by its position. */
-function nameAt({ names }: Layout, at: number): string {
-  return names[at] && names.indexOf(names[at]) === at ? names[at] : `#${at}`;
+/** A table's columns. One with no heading, or with that of an earlier one, goes by its position. */
+export function columnsIn({ layout: { names }, rows, cells }: Table): Column[] {
+  const taken = new Set<string>();
+  let having = indexesOf(rows);
+  return cells.map((values, at) => {
+    if (values.length < having.length) having = having.filter((row) => rows[row].width > at);
+    const name = names[at] && taken.size < taken.add(names[at]).size ? names[at] : `#${at}`;
+    return { name, rows: having, values };
+  });
 }
 
 function firstTable(lines: readonly string[]): Table | undefined {
   for (let start = 0; start <= MAX_TITLE_LINES && start < lines.length; start++) {
     const layout = layoutAt(lines, start);
-    if (layout) return { layout, start, rows: [], columns: [] };
+    if (layout) return { layout, start, rows: [], cells: [] };
   }
 }
 

@@ -9,7 +9,7 @@ const BRANCH = /\\_ |[├└]─|[|`]-\w/;
 export function tightLines(lines: readonly string[], tables: Table[]): (string | undefined)[] {
   const tight: (string | undefined)[] = [...lines];
   for (const table of tables.filter(({ layout }) => layout.padded)) {
-    const { layout: { names }, start, rows, columns } = table;
+    const { layout: { names }, start, rows, cells } = table;
     for (let index = Math.max(0, start - 1); index <= rows.at(-1)!.to; index++) {
       if (isRule(lines[index])) tight[index] = undefined;
     }
@@ -17,22 +17,22 @@ export function tightLines(lines: readonly string[], tables: Table[]): (string |
     const separator = separatorFor(lines[start], table);
     tight[start] = names.join(separator);
     rows.forEach(({ from }, row) =>
-      tight[from] = columns.map(({ values }) => values[row]).join(separator)
+      tight[from] = cells.map((values) => values[row]).join(separator)
     );
   }
   return tight;
 }
 
 /** A space costs least, but shows where cells end only if none is empty or has a space itself. */
-function separatorFor(header: string, { layout: { names }, columns }: Table): string {
+function separatorFor(header: string, { layout: { names }, cells }: Table): string {
   if (/ [|│┃║] |^\s*\|[^|]|\w\|\w/.test(header)) return "|";
   const isWord = (cell: string) => cell !== "" && !cell.includes(" ");
-  const areWords = ({ values }: { values: string[] }) => values.every(isWord);
-  return names.slice(0, -1).every(isWord) && columns.slice(0, -1).every(areWords) ? " " : "\t";
+  const inner = [names.slice(0, -1), ...cells.slice(0, -1)];
+  return inner.every((values) => values.every(isWord)) ? " " : "\t";
 }
 
 /** Whether indentation shows which rows belong under which, and so is more than padding. */
-function isNested({ rows, columns: [{ values: firsts }] }: Table): boolean {
+function isNested({ rows, cells: [firsts] }: Table): boolean {
   const named = indexesOf(firsts, (cell) => /^\p{L}/u.test(cell));
   const starts = new Set(named.map((row) => rows[row].text.indexOf(firsts[row])));
   return starts.size > 1 || rows.some(({ text }) => BRANCH.test(text));
