@@ -23,8 +23,8 @@ export const build: Compressor = {
     const sample = windowsOf(lines);
     const steps = sample.filter(stepIn).length;
     if (steps < MIN_STEPS.count) return false;
-    const reported = readFindings(sample).flatMap(({ from, to }) => sample.slice(from, to + 1));
-    return steps + inked(reported) >= inked(sample) * MIN_STEPS.share;
+    const needed = inked(sample) * MIN_STEPS.share;
+    return steps >= needed || steps + inked(sample, readFindings(sample)) >= needed;
   },
   compress({ lines }, options) {
     const findings = readFindings(lines);

@@ -17,8 +17,7 @@ export const diagnostics: Compressor = {
   detects({ lines }) {
     const sample = windowsOf(lines);
     const findings = readFindings(sample);
-    const covered = findings.flatMap(({ from, to }) => sample.slice(from, to + 1));
-    return findings.length > 1 && inked(covered) >= inked(sample) * MIN_SHARE;
+    return findings.length > 1 && inked(sample, findings) >= inked(sample) * MIN_SHARE;
   },
   compress: ({ lines }, options) => foldFindings(lines, readFindings(lines), [], options),
   tighten({ lines }) {

@@ -1,3 +1,4 @@
+import type { Span } from "./gaps.ts";
 import { indexesOf } from "./records/entry.ts";
 
 /** This many lines tell a shape. */
@@ -25,9 +26,16 @@ export function mostly(
     sample.every((index) => test(lines[index], index) || --possible >= needed);
 }
 
-/** How many of the lines are not blank. */
-export function inked(lines: readonly string[]): number {
-  return lines.filter((line) => line.trim() !== "").length;
+/** How many of the lines in some spans, or else of all, are not blank. */
+export function inked(
+  lines: readonly string[],
+  spans: readonly Span[] = [{ from: 0, to: lines.length - 1 }],
+): number {
+  let count = 0;
+  for (const { from, to } of spans) {
+    for (let at = from; at <= to; at++) if (lines[at].trim() !== "") count++;
+  }
+  return count;
 }
 
 /** The length of lines once they are joined. */

@@ -48,15 +48,15 @@ export function mixedOf(registry: () => readonly Compressor[]): Compressor {
       return !whole || overreaches(whole, stretches);
     },
     async compress({ lines }, options) {
-      const views: (readonly Part[])[] = [];
+      const view: Part[] = [];
       let elided = false;
       for (const { from, input, shape } of stretchesOf(lines)) {
         const mayElide = !(options.forAgent && shape?.quotable);
         const parts = mayElide ? await shape?.compress(input, options) : undefined;
         elided ||= parts !== undefined;
-        views.push(parts?.map((part) => shifted(part, from)) ?? tightened(input, shape));
+        for (const part of parts ?? tightened(input, shape)) view.push(shifted(part, from));
       }
-      return elided ? views.flat() : undefined;
+      return elided ? view : undefined;
     },
     tighten: ({ lines }) =>
       stretchesOf(lines).flatMap(({ input, shape }) => tightened(input, shape)),

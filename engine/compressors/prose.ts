@@ -34,15 +34,13 @@ export const prose: Compressor = {
   quotable: true,
   detects({ lines }) {
     const sample = outsideFences(lines);
-    if (sample.some((line) => GIT_OUTPUT.test(line))) return false;
-    const wordy = sample.filter(isWordy);
-    const share = charsIn(wordy) / charsIn(sample);
-    if (sample.some((line) => HEADING.test(line)) && sample.some((line) => MARKDOWN.test(line))) {
-      return share >= MIN_WORDY.markdown;
-    }
-    if (sample.some((line) => NESTED_KEY.test(line))) return false;
+    const has = (pattern: RegExp) => sample.some((line) => pattern.test(line));
+    if (sample.length === 0 || has(GIT_OUTPUT)) return false;
+    if (has(HEADING) && has(MARKDOWN)) return wordyAmong(sample, MIN_WORDY.markdown) !== undefined;
+    const wordy = wordyAmong(sample, MIN_WORDY.plain);
+    if (!wordy || has(NESTED_KEY)) return false;
     const starts = new Set(wordy.map((line) => line.replace(/\d+/g, "").slice(0, 12)));
-    return share >= MIN_WORDY.plain && starts.size >= wordy.length * MIN_DISTINCT_STARTS &&
+    return starts.size >= wordy.length * MIN_DISTINCT_STARTS &&
       wordy.filter((line) => SENTENCE_END.test(line)).length >= wordy.length * MIN_SENTENCES;
   },
   compress: () => undefined,
@@ -58,11 +56,23 @@ function outsideFences(lines: readonly string[]): string[] {
     });
 }
 
+/** The lines of words, if they have `share` of the characters. It stops once they cannot. */
+function wordyAmong(lines: string[], share: number): string[] | undefined {
+  const total = charsIn(lines);
+  let possible = total;
+  const wordy: string[] = [];
+  for (const line of lines) {
+    if (isWordy(line)) wordy.push(line);
+    else if ((possible -= line.length + 1) / total < share) return undefined;
+  }
+  return wordy;
+}
+
 function isWordy(line: string): boolean {
   const text = line.replace(BULLET, "").trimStart();
   if (!/^[\p{L}"“„«¿¡(`*_[「]/u.test(text) || MESSAGE.test(text)) return false;
   if (UNSPACED.test(text)) return true;
   const words = text.replace(MARKUP, "x");
   return words.split(" ", WORDY.words).length === WORDY.words &&
-    words.replace(/[^\p{L}\p{M} ]/gu, "").length >= words.length * WORDY.letters;
+    words.replace(/[^\p{L}\p{M} ]+/gu, "").length >= words.length * WORDY.letters;
 }

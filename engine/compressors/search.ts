@@ -10,6 +10,8 @@ import { clipped } from "./signals.ts";
 
 /** Headings and a few messages stand among the hits. */
 const MIN_HIT_SHARE = 0.8;
+/** A quick first test: a hit starts with its path or number, and a heading is one word. */
+const HIT_OR_HEADING = /^[^\s:-]*(?:[:-]|$)/;
 /** A compiler puts a column or a severity where a search puts the file's text. */
 const DIAGNOSTIC = /^\d+:? [^ ]|^ (?:fatal error|error|warning|note|[A-Z]{1,4}\d{2,4})\b/;
 /** Up to this many matches, a gap gives the line number of each. Past it, only counts. */
@@ -25,9 +27,11 @@ export const search: Compressor = {
   safety: "S4",
   quotable: true,
   detects({ lines }) {
+    if (!mostly(lines, MIN_HIT_SHARE, (line) => HIT_OR_HEADING.test(line))) return false;
     const found = readFound(lines.slice(0, SAMPLE_LINES));
     const hits = found.filter(({ text }) => !DIAGNOSTIC.test(text));
-    const at = new Set(hits.flatMap(({ from, heading }) => [from, heading]));
+    const at = new Set(hits.map(({ from }) => from));
+    for (const { heading } of hits) if (heading !== undefined) at.add(heading);
     return mostly(lines, MIN_HIT_SHARE, (_, index) => at.has(index)) && !isNumberedFile(found);
   },
   compress({ lines }, options) {

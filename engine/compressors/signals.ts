@@ -23,9 +23,21 @@ export function masked(text: string): string {
   return text.replace(/(?<![A-Za-z\d])[A-Za-z]*\d[A-Za-z\d]*/g, "*");
 }
 
+/** One pattern for several that have no flags. */
+export function anyOf(patterns: readonly RegExp[]): RegExp {
+  return new RegExp(patterns.map(({ source }) => source).join("|"));
+}
+
 /** The distinct words of a query, in lower case. */
 export function queryWords(query = ""): string[] {
   return [...new Set(query.toLowerCase().match(/[\p{L}\p{N}_]+/gu))];
+}
+
+/** Whether a text has one of a query's words, in any case. */
+export function mentions(text: string, words: readonly string[]): boolean {
+  if (words.length === 0) return false;
+  const lower = text.toLowerCase();
+  return words.some((word) => lower.includes(word));
 }
 
 /** At most `length` characters of a text, then `…` if there were more. Surrogate pairs stay whole. */

@@ -1,4 +1,4 @@
-import { clipped, masked, troubleIn } from "../signals.ts";
+import { anyOf, clipped, masked, troubleIn } from "../signals.ts";
 
 /** What build tools put before a line: a level, a counter, a percentage, a stage, a task's name. */
 const PREFIX =
@@ -9,9 +9,9 @@ const VERBS = "compiling|building|checking|downloading|downloaded|fetching|colle
   "check for|scanning|consolidate|built target|using cached|obtaining|getting|reading|pouring|" +
   "requirement already satisfied|transferring|exporting|writing|byte-compiling|documenting|" +
   "fresh|pulling|transforming|rendering|restored|running (?:build|install|egg|bdist)\\w*";
-/** Each form of a routine step. Its first group names the step in a gap. */
-const STEPS = [
-  new RegExp(String.raw`^(${VERBS})(?: |\.\.\.|: )(?!.*[;{,]$)`, "i"),
+/** Each form of a routine step has one group, which names the step in a gap. */
+const VERB_STEP = new RegExp(String.raw`^(${VERBS})(?: |\.\.\.|: )(?!.*[;{,]$)`, "i");
+const OTHER_STEP = anyOf([
   /^(Get|Hit):\d+ /,
   /^\((Reading database) /,
   /^(npm (?:http|timing|verb|verbose|sill|silly|info run)) /,
@@ -20,7 +20,7 @@ const STEPS = [
   /^(CC|CXX|LD|AR|AS|CCLD|CXXLD|GEN|INSTALL|HOSTCC|RANLIB) {1,8}(?:\[M\] +)?\S+$/,
   /^(?:cd \S+ && |libtool: \w+: +)?(?:\/\S{1,80}\/)?(?:[\w-]{1,40}-)?(g?cc|[gc]\+\+|clang\+{0,2}|ld|ar|ranlib|javac|rustc|libtool|cmake|g?make)(?:-\d+)? +(?:-\w|[cqr]{2})/,
   /^(?:[0-9a-f]{12}: )(Pull|Waiting|Verifying|Download|Already|Extracting)/,
-];
+]);
 /** Forms that are routine only behind a build tool's prefix. */
 const PREFIXED_STEPS = /^(DONE|CACHED|sha256|resolve|naming|unpacking)\b|^-{3}|^$/;
 const BAR = /^[━╸╺█]{8}/;
@@ -41,10 +41,8 @@ export function stepIn(line: string): string | undefined {
 }
 
 function labelOf(text: string, prefixed: boolean): string | undefined {
-  for (const step of STEPS) {
-    const label = step.exec(text)?.[1];
-    if (label) return label;
-  }
+  const step = VERB_STEP.exec(text) ?? OTHER_STEP.exec(text);
+  if (step) return step.findLast(Boolean);
   if (BAR.test(text)) return "progress bar";
   const match = prefixed && PREFIXED_STEPS.exec(text);
   return match ? match[1] ?? "divider" : undefined;

@@ -80,7 +80,8 @@ function add(findings: Finding[], finding: Finding): void {
 function readBody(lines: readonly string[], finding: Finding, { body, message }: Head): void {
   let advising = false;
   for (let at = finding.to + 1; at < lines.length; at++) {
-    const [line, next = ""] = [lines[at], lines[at + 1]];
+    const line = lines[at];
+    const next = lines[at + 1] ?? "";
     const text = line.trim();
     if (text === "") continue;
     if (line.length > MAX_LINE_CHARS || next.length > MAX_LINE_CHARS) return;

@@ -34,7 +34,8 @@ export const MAX_LINE_CHARS = 4000;
 
 /** The head of the finding that starts at a line. `table` is the file of a row just above it. */
 export function readHead(lines: readonly string[], at: number, table?: string): Head | undefined {
-  const [line, next = ""] = [lines[at], lines[at + 1]];
+  const line = lines[at];
+  const next = lines[at + 1] ?? "";
   if (line === "" || line.length > MAX_LINE_CHARS) return undefined;
   const own = table === undefined ? undefined : readRow(table, line, 1);
   if (own) return own;

@@ -57,13 +57,13 @@ export function formlessLines(lines: readonly string[]): number {
 
 function runAt(lines: readonly string[], from: number): Omit<Piece, "from"> {
   const line = lines[from];
+  if (CONTINUATION.test(line)) return { to: from };
   const before = (ends: (line: string) => boolean) => {
     let to = from;
     while (to + 1 < lines.length && !ends(lines[to + 1])) to++;
     return to;
   };
   const through = (to: number) => Math.min(to + 1, lines.length - 1);
-  if (CONTINUATION.test(line)) return { to: from };
   if (line.startsWith("```")) {
     return { to: through(before((l) => l.startsWith("```"))), form: "fence" };
   }
@@ -84,16 +84,20 @@ function runAt(lines: readonly string[], from: number): Omit<Piece, "from"> {
 }
 
 function runOfForm(lines: readonly string[], from: number): Omit<Piece, "from"> {
-  const [form, test] = FORMS.find(([, test]) => test(lines[from])) ?? [];
-  if (!test) return { to: from };
+  const found = FORMS.find((each) => each[1](lines[from]));
+  if (!found) return { to: from };
+  const [form, test] = found;
   let [to, count, strays] = [from, 1, 0];
   for (
     let at = from + 1;
     at < lines.length && !DIVIDER.test(lines[at]) && !OPENING.test(lines[at]);
     at++
   ) {
-    if (test(lines[at])) [to, count, strays] = [at, count + 1, 0];
-    else if (!CONTINUATION.test(lines[at]) && ++strays > MAX_STRAY_LINES) break;
+    if (test(lines[at])) {
+      to = at;
+      count++;
+      strays = 0;
+    } else if (!CONTINUATION.test(lines[at]) && ++strays > MAX_STRAY_LINES) break;
   }
   if (count >= MIN_RUN_LINES) return { to, form };
   // The lines of a short run are not looked at again, unless one may be a document of its own.

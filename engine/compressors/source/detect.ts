@@ -1,3 +1,5 @@
+import { anyOf } from "../signals.ts";
+
 /** Lines that tell a language. A line may count for several, and the first of equals wins. */
 const TELLS = Object.entries({
   javascript: [
@@ -59,10 +61,7 @@ const TELLS = Object.entries({
     /^\s*(?:\w+ )*(?:fun [\w<]|val \w+(?::| =)|func \w.*(?:\w: |-> ))|^\s*guard .* else/,
     /^\s*local (?:function |\w+ = )|^\s*(?:else)?if [^;]* then$/,
   ],
-}).map(([language, tells]) => ({
-  language,
-  tell: new RegExp(tells.map(({ source }) => source).join("|")),
-}));
+}).map(([language, tells]) => ({ language, tell: anyOf(tells) }));
 
 const TYPED =
   /[\w)?]: (?:string|number|boolean|void|any|unknown|[A-Z]\w*<)|^(?:export |declare )*(?:interface|type|enum) \w|^import type |\): [A-Z]\w*(?:\[\])? [{=]|[(,] ?\w+\??: [A-Z]\w*[,)]/m;
@@ -73,6 +72,8 @@ const BLOCK_OPENER = /^\s*(?:\/\*|<#|=begin|[rub]?"""|[rub]?''')/;
 const BLOCK_CLOSERS: Record<string, string> = { "/*": "*/", "<#": "#>", "=begin": "=end" };
 /** A first line that only a source file has. */
 const OPENING = /^(?:#! ?\/|package [\w.]+;?$|#include [<"]|from [\w.]+ import \S)/;
+/** No source file starts with a date or a time, and a log is spared the tells, which are many. */
+const STAMP = /^\[?\d{2,4}[-/:]\d\d[-/:]\d\d/;
 const CODE_LIKE =
   /[;{}()[\],:\\]$| [-+|:]?= |\w[(=]| \$\w|^#|^\s*(?:return|else|break|pass|raise|@\w+)\b|[;,{] +(?:#|\/[/*])/;
 /** Output that quotes code: diffs, Markdown, search hits, diagnostics, traces and numbered lines. */
@@ -94,6 +95,7 @@ export function languageOf(lines: readonly string[]): string | undefined {
   const sample = codeSample(lines);
   const first = sample[0] ?? "<";
   if (first.startsWith("<")) return first.startsWith("<?php") ? "php" : undefined;
+  if (STAMP.test(first)) return undefined;
   const opensAsCode = OPENING.test(first);
   const unlike = opensAsCode ? [] : sample.filter((line) => !CODE_LIKE.test(line));
   if (unlike.length > sample.length * MAX_UNLIKE.all) return undefined;

@@ -62,7 +62,8 @@ export function readTraces(lines: readonly string[]): Trace[] {
 }
 
 function frameAt(lines: readonly string[], from: number): Frame | undefined {
-  const [text, next = ""] = [lines[from], lines[from + 1]];
+  const text = lines[from];
+  const next = lines[from + 1] ?? "";
   if (text === "" || text.length > MAX_FRAME_CHARS) return undefined;
   const pair = () => ({ from, to: from + 1, text: `${text}\n${next}` });
   if (FRAME.test(text)) {

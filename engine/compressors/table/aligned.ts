@@ -15,21 +15,24 @@ const MIN_BLANK_SHARE = 0.6;
 const MAX_HEADER_CHARS = 1000;
 /** File names, calls and the ends of sentences, which no header has. */
 const NOT_A_HEADER = /\t|[a-z]\.[a-z]|\(\)|[,:]$|^\s*(?:#|\/\/|\*) |: /;
+/** `/` and `1-min` head columns too. */
+const SPAN = /^(?:\/|\d+\w?-\w+)$/;
 
 /** Columns lined up with spaces under a header, as `ps`, `df` and `kubectl` print them. */
 export function alignedAt(lines: readonly string[], start: number): Layout | undefined {
   const header = lines[start].trimEnd();
   if (header.length > MAX_HEADER_CHARS || NOT_A_HEADER.test(header)) return undefined;
   const underlined = isRule(lines[start + 1]) && /[-=─][ +]+[-=─]|=-=/.test(lines[start + 1]);
-  const words = [...header.matchAll(/\S+/g)];
   if (!underlined && !header.includes("  ")) return undefined;
-  const labels = words.filter(([word]) => isLabel(word) || /^(?:\/|\d+\w?-\w+)$/.test(word));
-  if (words.length < 2 || labels.length < words.length) return undefined;
+  const labels = header.trimStart().split(/\s+/);
+  if (labels.length < 2 || !labels.every((word) => isLabel(word) || SPAN.test(word))) {
+    return undefined;
+  }
   // An empty line may be the end of this table and the start of another.
   const below = lines.slice(start + 1, start + 1 + SAMPLE_LINES);
   const end = below.indexOf("", MIN_ROWS);
   const sample = sampleFrom(end < 0 ? below : below.slice(0, end), 0);
-  const gutters = guttersOf(words, sample);
+  const gutters = guttersOf([...header.matchAll(/\S+/g)], sample);
   const names = slices(header, gutters);
   const rows = sample.map((line) => cellsOf(line, gutters)).filter((cells) => cells !== undefined);
   if (names.length < 2 || rows.length < Math.max(MIN_ROWS, sample.length * MIN_FIT)) {

@@ -26,6 +26,10 @@ export function delimitedAt(lines: readonly string[], start: number): Layout | u
     const first = rowAt(lines, start)?.cells;
     // A spreadsheet pads its title with separators.
     if (!first || first.filter(Boolean).length < Math.max(2, first.length / 2)) continue;
+    const labelled = first.every((cell) => cell === "" || isLabel(cell) || /^\d{4}$/.test(cell));
+    // Prose and code put a space after their commas.
+    const spaced = lines[start].includes(`${separator} `) || /^\s/.test(lines[start]);
+    if (!labelled && (start > 0 || spaced)) continue;
     const sample = sampleFrom(lines, start + 1);
     const all: string[][] = [];
     for (let index = 0; index < sample.length; index++) {
@@ -35,12 +39,9 @@ export function delimitedAt(lines: readonly string[], start: number): Layout | u
     }
     const rows = all.filter(({ length }) => fitsUnder(first.length, length));
     if (rows.length < Math.max(MIN_ROWS, all.length * MIN_FIT)) continue;
-    const labels = first.filter((cell) => cell === "" || isLabel(cell) || /^\d{4}$/.test(cell));
-    const headed = labels.length === first.length && new Set(first).size > first.length / 2 &&
+    const headed = labelled && new Set(first).size > first.length / 2 &&
       !rows.some((cells) => cells[0] !== "" && cells[0] === first[0] && cells[1] !== first[1]);
     const certain = headed && namesNumbers(first, rows);
-    // Prose and code put a space after their commas.
-    const spaced = lines[start].includes(`${separator} `) || /^\s/.test(lines[start]);
     if (certain && (!spaced || first.length > 2) || headed && !spaced && first.length > 2) {
       return { names: first, certain, padded: false, rowAt };
     }
