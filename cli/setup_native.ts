@@ -8,6 +8,9 @@ import { loadSettings } from "./settings.ts";
 import { printLine, warn } from "./terminal.ts";
 import { UsageError } from "./usage_error.ts";
 
+/** A string in JSON or TOML, with the sign that follows it if it is a key. */
+const STRING = /(?:"(?:[^"\\\n]|\\.)*"|'[^'\n]*')(?: *[:=])?/g;
+
 /** The options of `caveman setup` that concern a native setup. */
 export interface NativeOptions {
   agentNative?: string;
@@ -57,9 +60,16 @@ function verbFor({ before, after }: Draft): string {
   return before === undefined ? "Created" : after === undefined ? "Removed" : "Changed";
 }
 
-/** With no lines of context, as a config's other lines may hold secrets. */
+/**
+ * A config may hold secrets. So there are no lines of context, and a line that changes only by a
+ * comma or a neighbour does not show the values that stay.
+ */
 async function diffOf({ path, before = "", after = "" }: Draft): Promise<string> {
   const { createPatch, FILE_HEADERS_ONLY } = await import("diff");
   const options = { context: 0, headerOptions: FILE_HEADERS_ONLY };
-  return createPatch(path, before, after, undefined, undefined, options).trimEnd();
+  const patch = createPatch(path, before, after, undefined, undefined, options).trimEnd();
+  const [removed, added] = [/^-.*/gm, /^\+.*/gm]
+    .map((lines) => new Set(patch.match(lines)?.flatMap((line) => line.match(STRING) ?? [])));
+  const stays = (text: string) => removed.has(text) && added.has(text) && !/[:=]$/.test(text);
+  return patch.replace(STRING, (text) => stays(text) ? '"…"' : text);
 }

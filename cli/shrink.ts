@@ -6,7 +6,7 @@ import { decode, encode } from "../engine/text.ts";
 import { commandView } from "../hooks/command_view.ts";
 import { loadSettings } from "./settings.ts";
 import { openEngine } from "./state.ts";
-import { printLine, warn } from "./terminal.ts";
+import { printLine, type Sink, warn, writeAll } from "./terminal.ts";
 import { isBinaryData } from "./tools/input.ts";
 import { UsageError } from "./usage_error.ts";
 
@@ -24,8 +24,6 @@ const NOT_FOUND = 127;
 /** What a stopped command has left in its pipe is read within this time. */
 const DRAIN_MS = 200;
 const WINDOWS = Deno.build.os === "windows";
-
-type Sink = Pick<typeof Deno.stdout, "write">;
 
 /** `caveman shrink`. */
 export async function run(words: string[]): Promise<number> {
@@ -96,8 +94,4 @@ async function relay(
     // Our reader has gone, so the command is to find its own pipe closed.
     await reader.cancel();
   }
-}
-
-async function writeAll(sink: Sink, bytes: Uint8Array): Promise<void> {
-  for (let at = 0; at < bytes.length;) at += await sink.write(bytes.subarray(at));
 }

@@ -2,10 +2,18 @@
 export async function print(data: string | Uint8Array): Promise<void> {
   const bytes = typeof data === "string" ? new TextEncoder().encode(data) : data;
   try {
-    for (let at = 0; at < bytes.length;) at += await Deno.stdout.write(bytes.subarray(at));
+    await writeAll(Deno.stdout, bytes);
   } catch (error) {
     if (!(error instanceof Deno.errors.BrokenPipe)) throw error;
   }
+}
+
+/** Stdout or stderr. */
+export type Sink = Pick<typeof Deno.stdout, "write">;
+
+/** Writes every byte, which one call of `write` may not. */
+export async function writeAll(sink: Sink, bytes: Uint8Array): Promise<void> {
+  for (let at = 0; at < bytes.length;) at += await sink.write(bytes.subarray(at));
 }
 
 /** Writes text and a line end to stdout. */

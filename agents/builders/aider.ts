@@ -2,7 +2,7 @@ import { join, resolve } from "node:path";
 import type { Env } from "../launch/environment.ts";
 import { optionsOf, type Profile } from "../profile.ts";
 import profile from "../profiles/aider.json" with { type: "json" };
-import { readBaseUrls, withBaseUrls } from "./base_urls.ts";
+import { isShowable, readBaseUrls, withBaseUrls } from "./base_urls.ts";
 import type { Builder } from "./builder.ts";
 import { flagValues } from "./reading.ts";
 import { folderWith, readDotenv } from "./user_files.ts";
@@ -39,16 +39,21 @@ export const build: Builder = ({ args, env: inherited, cwd, userHome }) => {
 
   const urls = readBaseUrls(profile as Profile, env);
   if ("unrouted" in urls) return urls;
+  const hidden = Object.keys(urls.own).find((name) => !isShowable(urls.own[name]));
+  if (hidden) return { unrouted: `${hidden} has a query, which other users would see` };
+  // Our --set-env replaces the saved list. That may hold keys, so it travels in the environment,
+  // where other users cannot read it. But there a `.env` file would overwrite it.
+  const contested = Object.keys(saved).find((name) =>
+    name in dotenv && dotenv[name] !== saved[name] && !(name in urls.own)
+  );
+  if (contested) return { unrouted: `set-env and a .env file disagree on ${contested}` };
   return {
     upstreams: {},
     env,
     wire(offer) {
       const routed = { ...withBaseUrls(offer.env, urls, offer), ...offer.exemptions };
-      // Our --set-env replaces the saved list. That may hold keys, so it travels in the
-      // environment, where other users cannot read it, unless a `.env` would overwrite it there.
-      const contested = Object.entries(saved).filter(([name]) => name in dotenv);
       const addresses = Object.entries(routed).filter(([name]) => !name.startsWith("CAVE"));
-      const ours = [...contested, ...addresses].map(([name, text]) => `--set-env=${name}=${text}`);
+      const ours = addresses.map(([name, text]) => `--set-env=${name}=${text}`);
       if (routed.OPENAI_API_BASE) ours.push(`--openai-api-base=${routed.OPENAI_API_BASE}`);
       return {
         args: args.toSpliced(optionsOf(args).length, 0, ...ours),

@@ -48,3 +48,8 @@ export function isPresentable(url: string): boolean {
   const { username, password } = new URL(url);
   return !username && !password;
 }
+
+/** Whether others may also read it, as they can a process's arguments. A query may hold a key. */
+export function isShowable(url: string): boolean {
+  return isPresentable(url) && !url.includes("?");
+}

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { Env } from "../launch/environment.ts";
 import { readText } from "./reading.ts";
+import { isOn } from "./variables.ts";
 
 /** The provider that Claude Code talks to. */
 export interface ClaudeProvider {
@@ -31,8 +32,8 @@ export function providerOf(
   env: Env,
   { userHome, exportsAws }: { userHome: string; exportsAws: boolean },
 ): ClaudeProvider | { unrouted: string } {
-  const isOn = (name: string) => /^(1|true|yes|on)$/i.test(`${env[name]}`.trim());
-  const other = OTHER_PROVIDERS.find(isOn) ?? OTHER_TRANSPORTS.find((name) => env[name]);
+  const other = OTHER_PROVIDERS.find((name) => isOn(env[name])) ??
+    OTHER_TRANSPORTS.find((name) => env[name]);
   if (other) return { unrouted: `${other} is set, and Caveman cannot route such a set-up` };
 
   const named = (name: ClaudeProvider["name"], variable: string) => ({
@@ -40,8 +41,8 @@ export function providerOf(
     variable,
     upstream: env[variable] || undefined,
   });
-  if (!isOn("CLAUDE_CODE_USE_BEDROCK")) {
-    return isOn("CLAUDE_CODE_USE_VERTEX")
+  if (!isOn(env.CLAUDE_CODE_USE_BEDROCK)) {
+    return isOn(env.CLAUDE_CODE_USE_VERTEX)
       ? named("vertex", "ANTHROPIC_VERTEX_BASE_URL")
       : named("anthropic", "ANTHROPIC_BASE_URL");
   }
@@ -50,7 +51,7 @@ export function providerOf(
   }
   const bedrock = named("bedrock", "ANTHROPIC_BEDROCK_BASE_URL");
   const upstream = bedrock.upstream ?? usualBedrock(env, userHome);
-  const isSigned = !env.AWS_BEARER_TOKEN_BEDROCK && !isOn("CLAUDE_CODE_SKIP_BEDROCK_AUTH");
+  const isSigned = !env.AWS_BEARER_TOKEN_BEDROCK && !isOn(env.CLAUDE_CODE_SKIP_BEDROCK_AUTH);
   if (upstream) return { ...bedrock, upstream, isSigned };
   return { unrouted: `Bedrock's address is unclear; set AWS_REGION or ${bedrock.variable}` };
 }

@@ -3,7 +3,7 @@ import { callsHooks, hookGroups, trustEntry } from "../native/hook_config.ts";
 import { inlineToml } from "../native/inline_toml.ts";
 import type { Kit } from "../native/kit.ts";
 import { hasFlag } from "../profile.ts";
-import { isPresentable } from "./base_urls.ts";
+import { isShowable } from "./base_urls.ts";
 import type { Builder, Offer, Request } from "./builder.ts";
 import {
   type CodexConfig,
@@ -13,6 +13,7 @@ import {
   readSetUp,
 } from "./codex_config.ts";
 import { flagValues, readText } from "./reading.ts";
+import { exemptsGateway, isProxied } from "./variables.ts";
 
 /** Codex sends its first request without a server that is slower. Ours takes a fraction of it. */
 export const MCP_START_MS = 5000;
@@ -130,9 +131,7 @@ export function obstacle(args: string[], env: Env, setUp: CodexSetUp): string | 
     return `Caveman cannot route the provider "${id}"`;
   }
 
-  const exempt = dotenv.NO_PROXY;
-  const isProxied = ["HTTP_PROXY", "ALL_PROXY"].some((key) => env[key] || env[key.toLowerCase()]);
-  if (isProxied && exempt !== undefined && !/^\*$|127\.0\.0\.[01]/.test(exempt)) {
+  if (isProxied(env) && "NO_PROXY" in dotenv && !exemptsGateway(dotenv.NO_PROXY)) {
     return "NO_PROXY in its .env file lacks 127.0.0.1";
   }
 }
@@ -141,7 +140,5 @@ export function obstacle(args: string[], env: Env, setUp: CodexSetUp): string | 
 function isRoutable(id: string, { model_providers }: CodexConfig): boolean {
   const provider = model_providers?.[id];
   if (!provider || provider.aws || /^amazon-bedrock|[.=]/.test(id)) return false;
-  const url = provider.base_url;
-  // Other users can read a process's arguments, so no URL with a secret goes there.
-  return !url || (isPresentable(url) && !url.includes("?"));
+  return !provider.base_url || isShowable(provider.base_url);
 }

@@ -6,6 +6,7 @@ import { skillFiles } from "../native/kit.ts";
 import { hasFlag } from "../profile.ts";
 import type { Builder, Offer, Request, Wiring } from "./builder.ts";
 import { type GeminiSetUp, readSetUp, realPath } from "./gemini_settings.ts";
+import { isProxied } from "./variables.ts";
 
 /** The variable that holds each login's upstream. */
 const BASE_URLS = {
@@ -13,7 +14,6 @@ const BASE_URLS = {
   vertex: "GOOGLE_VERTEX_BASE_URL",
   "code-assist": "CODE_ASSIST_ENDPOINT",
 };
-const PROXIES = ["HTTPS_PROXY", "HTTP_PROXY", "ALL_PROXY"];
 /** What a `.env` file can say that decides where requests go. */
 const ROUTING = [...Object.values(BASE_URLS), ...NETWORK_VARIABLES, "GOOGLE_GENAI_USE_VERTEXAI"];
 
@@ -88,8 +88,7 @@ function obstacle(request: Request, env: Env, setUp: GeminiSetUp, login?: string
     return "this folder is not trusted, and trusting it would change the route, login or policies";
   }
   // Given an http:// base URL, Gemini CLI would pass its token requests to the proxy unencrypted.
-  const isProxied = PROXIES.some((name) => env[name] || env[name.toLowerCase()]);
-  if (login === "vertex-ai" && isProxied && !env.GOOGLE_API_KEY) {
+  if (login === "vertex-ai" && isProxied(env, "HTTPS_PROXY") && !env.GOOGLE_API_KEY) {
     return "Vertex's sign-in does not work through both a proxy and a gateway";
   }
 }

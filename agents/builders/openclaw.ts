@@ -7,7 +7,7 @@ import { merge } from "../launch/inject.ts";
 import { hasFlag } from "../profile.ts";
 import type { Builder, Request, Route } from "./builder.ts";
 import { addedVariables, type Config, locate, OVERLAY, readConfig } from "./openclaw_config.ts";
-import { networkObstacle } from "./plugin.ts";
+import { networkObstacle } from "./variables.ts";
 
 const PLUGIN = "caveman";
 /** Options before the command that take a value. */

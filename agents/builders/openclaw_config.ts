@@ -1,12 +1,11 @@
 import { existsSync, readFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { parseEnv } from "node:util";
 import JSON5 from "json5";
 import type { Env } from "../launch/environment.ts";
 import { merge } from "../launch/inject.ts";
 import { hasFlag, takeFlag } from "../profile.ts";
 import type { Request } from "./builder.ts";
-import { expandHome } from "./plugin.ts";
+import { expandHome, readDotenv } from "./user_files.ts";
 
 /** The overlay's file name, as in the profile. */
 export const OVERLAY = "caveman-openclaw.json";
@@ -48,8 +47,7 @@ export function readConfig(path: string): Config {
 
 /** The variables that OpenClaw adds to its environment, where they are not yet set. */
 export function addedVariables(state: string, { env }: Config): Env {
-  const path = join(state, ".env");
-  const inFile = existsSync(path) ? parseEnv(readFileSync(path, "utf8")) : {};
+  const inFile = readDotenv(join(state, ".env"));
   const entries = Object.entries<unknown>({ ...env, ...env?.vars, ...inFile });
   return Object.fromEntries(entries.filter(([, value]) => typeof value === "string")) as Env;
 }

@@ -3,7 +3,7 @@ import { pathToFileURL } from "node:url";
 import type { Env } from "../launch/environment.ts";
 import { hasFlag } from "../profile.ts";
 import type { Builder } from "./builder.ts";
-import { networkObstacle } from "./plugin.ts";
+import { isOn, networkObstacle } from "./variables.ts";
 
 const CONTENT = "OPENCODE_CONFIG_CONTENT";
 
@@ -27,8 +27,7 @@ export const build: Builder = ({ args, env }) => {
 };
 
 function obstacle(args: string[], env: Env): string | undefined {
-  const isOn = (name: string) => /^(1|true|yes|on)$/i.test(env[name] ?? "");
-  if (hasFlag(args, "--pure") || isOn("OPENCODE_PURE")) return "pure mode loads no plugins";
+  if (hasFlag(args, "--pure") || isOn(env.OPENCODE_PURE)) return "pure mode loads no plugins";
   if (args[0] === "attach" || hasFlag(args, "--attach")) {
     return 'the server that it attaches to calls the model. Start that with "caveman opencode serve"';
   }

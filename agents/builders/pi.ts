@@ -1,10 +1,11 @@
-import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { RETRIEVE_TOOL } from "../../engine/ccr/marker.ts";
 import type { Env } from "../launch/environment.ts";
 import { hasFlag, optionsOf, takeFlag } from "../profile.ts";
 import type { Builder, Request } from "./builder.ts";
-import { expandHome, networkObstacle } from "./plugin.ts";
+import { readText } from "./reading.ts";
+import { expandHome } from "./user_files.ts";
+import { networkObstacle } from "./variables.ts";
 
 /** Loads an extension into Pi. The extension presents each request's own upstream. */
 export const build: Builder = (request) => {
@@ -38,7 +39,7 @@ function proxyInSettings({ args, env, cwd, userHome }: Request): Env {
   const folder = takeFlag(args, "--agent-dir").value || env.PI_CODING_AGENT_DIR || "~/.pi/agent";
   const path = join(resolve(cwd, expandHome(folder, userHome)), "settings.json");
   try {
-    const proxy = JSON.parse(readFileSync(path, "utf8").trim()).httpProxy?.trim();
+    const proxy = JSON.parse(readText(path)).httpProxy?.trim();
     return proxy ? { HTTP_PROXY: proxy, HTTPS_PROXY: proxy } : {};
   } catch {
     return {}; // Pi too goes on without settings that are missing or broken.

@@ -14,3 +14,8 @@ export function folderWith(name: string, folder: string): string | undefined {
   if (existsSync(join(folder, name))) return folder;
   return dirname(folder) === folder ? undefined : folderWith(name, dirname(folder));
 }
+
+/** A path whose leading `~` is spelled out. */
+export function expandHome(path: string, home: string): string {
+  return path.replace(/^~(?=$|[/\\])/, () => home);
+}

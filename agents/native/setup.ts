@@ -1,7 +1,13 @@
 import { Installation, removeFolders } from "./installation.ts";
 import { hasComments } from "./json_format.ts";
 import { Kit } from "./kit.ts";
-import { type NativeAgent, type NativeRecord, readRecord, recordPath } from "./record.ts";
+import {
+  type Entry,
+  type NativeAgent,
+  type NativeRecord,
+  readRecord,
+  recordPath,
+} from "./record.ts";
 import type { Order, Target } from "./target.ts";
 import type { Draft } from "./workspace.ts";
 
@@ -33,7 +39,7 @@ export async function planSetup(
   installation.undo(earlier);
   afterUndo?.();
 
-  for (const { path } of order ? [] : earlier.filter(({ kind }) => kind === "config")) {
+  for (const path of order ? [] : configsOf(earlier)) {
     if (installation.files.read(path)?.includes(JSON.stringify(kit.launcher).slice(1, -1))) {
       installation.remarks.push(`${path} still calls Caveman, in an entry that you have changed.`);
     }
@@ -42,11 +48,7 @@ export async function planSetup(
   const route = order && target.install(installation, { ...order, launcher: kit.launcher });
   const { files, remarks } = installation;
   const drafts = files.changed();
-  for (
-    const path of new Set(
-      installation.entries.filter(({ kind }) => kind === "config").map(({ path }) => path),
-    )
-  ) {
+  for (const path of configsOf(installation.entries)) {
     if (path.endsWith(".json") && hasComments(files.read(path) ?? "")) {
       remarks.push(`${path} has comments, and the agent ignores the file until they are gone.`);
     }
@@ -56,7 +58,7 @@ export async function planSetup(
   files.write(recordPath(home, agent), order && JSON.stringify(record));
   return {
     drafts,
-    remarks: [...new Set(remarks)],
+    remarks,
     route,
     apply() {
       if (order) kit.refresh();
@@ -64,4 +66,8 @@ export async function planSetup(
       removeFolders(earlier);
     },
   };
+}
+
+function configsOf(entries: readonly Entry[]): Set<string> {
+  return new Set(entries.filter(({ kind }) => kind === "config").map(({ path }) => path));
 }

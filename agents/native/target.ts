@@ -1,7 +1,8 @@
 import { CavemanError } from "../../engine/errors.ts";
 import { viaUrl } from "../../gateway/providers/via.ts";
-import { isPresentable } from "../builders/base_urls.ts";
+import { isShowable } from "../builders/base_urls.ts";
 import type { Request } from "../builders/builder.ts";
+import { exemptsGateway, isProxied } from "../builders/variables.ts";
 import { type Env, seeThrough } from "../launch/environment.ts";
 import type { Installation } from "./installation.ts";
 import type { Entry, NativeRecord } from "./record.ts";
@@ -33,15 +34,14 @@ export function routeThrough(
   own: string | undefined,
   env: Env,
 ): { url: string; gateway: string; upstream?: string } {
-  const isProxied = ["HTTP_PROXY", "ALL_PROXY"].some((key) => env[key] || env[key.toLowerCase()]);
   const lists = [env.NO_PROXY, env.no_proxy].filter(Boolean);
-  if (isProxied && !(lists.length && lists.every((list) => /^\*$|127\.0\.0\.[01]/.test(list)))) {
+  if (isProxied(env) && !(lists.length && lists.every(exemptsGateway))) {
     throw cannotRoute("your proxy would get the gateway's traffic, as NO_PROXY lacks 127.0.0.1");
   }
   const upstream = own ? seeThrough(own, provider, env) : undefined;
   if (!upstream) return { url: `${gateway}/${provider}`, gateway };
   if (upstream.startsWith(`${gateway}/`) || upstream === gateway) return { url: upstream, gateway };
-  if (!isPresentable(upstream) || upstream.includes("?")) {
+  if (!isShowable(upstream)) {
     throw cannotRoute("your base URL is not a web address, or has a password or a query");
   }
   return { url: viaUrl(gateway, upstream), gateway, upstream };

@@ -220,3 +220,15 @@ Deno.test("a launch shows the user's statusline first, and with --off adds no ho
   assert.deepEqual(Object.keys(JSON.parse(stdout)), ["permissions", "env"]);
   assert.doesNotMatch(stderr, /--plugin-dir/);
 });
+
+Deno.test("a dry run shows no secret, even from a line that gains a comma", async () => {
+  for (const indent of [2, 0]) {
+    using desk = new Desk();
+    await using _gateway = standingPort(desk);
+    const settings = { apiKeyHelper: "echo 'secret'", env: { ANTHROPIC_AUTH_TOKEN: "secret" } };
+    desk.write("user/.claude/settings.json", JSON.stringify(settings, null, indent));
+    const { stdout } = await setUp(desk, "claude", ["--route", "--dry-run"]);
+    assert.match(stdout, /^\+.*"ANTHROPIC_AUTH_TOKEN": ?"…",\n\+ *"ANTHROPIC_BASE_URL": "http/m);
+    assert.doesNotMatch(stdout, /secret/);
+  }
+});

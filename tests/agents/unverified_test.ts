@@ -89,3 +89,15 @@ Deno.test("Hermes runs plainly where an overlay would cost it a login or a polic
     assert.match(stderr, why);
   }
 });
+
+Deno.test("Aider runs plainly where routing would put a key in its arguments", async () => {
+  const cases = [
+    { "user/.aider.conf.yml": "set-env: [SAVED_KEY=secret]\n", "project/.env": "SAVED_KEY=old\n" },
+    { "project/.env": `OPENAI_API_BASE=${OWN}/v1?key=secret\n` },
+  ];
+  for (const files of cases) {
+    const { lines, stderr } = await given("aider", files, ["file"]);
+    assert.deepEqual(lines, ["file", "saved=", ""]);
+    assert.match(stderr, /^caveman: Aider runs without Caveman: (?!.*secret)/);
+  }
+});
