@@ -13,6 +13,7 @@ Deno.test("setup shows versions, stale and unverified agents, and a broken profi
   assert.equal(code, 0);
   assert.match(stdout, /^mine +1\.2\.3-rc\.1 +1\.0 \(stale\) +env +none +none$/m);
   assert.match(stdout, /^claude +no +\d.* config-file +mcp /m);
+  assert.match(stdout, /^gemini +no .* mcp +none$/m);
   assert.match(stdout, /^aider +no +unverified /m);
   assert.match(stdout, /^hermes +no +unverified /m);
   assert.match(stderr, /^caveman: .*claude\.json: name: .*\n$/);
