@@ -1,12 +1,15 @@
 import assert from "node:assert/strict";
 import { dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { messages } from "../../agents/launch/gateway_process.ts";
 import { SqliteStore } from "../../mod.ts";
 import { hook } from "../hooks/support.ts";
-import { Cli } from "../support/cli.ts";
-import { Desk } from "../support/desk.ts";
+import { Cli, CLI_ARGS, ROOT } from "../support/cli.ts";
+import { Desk, isListening } from "../support/desk.ts";
 import { DIALECTS } from "../support/dialects.ts";
 import { testGateway, TOOLS } from "../support/gateway.ts";
 import { setUp } from "../support/native.ts";
+import { mockProvider, openStream } from "../support/provider.ts";
 import { serviceLog, shell, tempDir } from "../support/samples.ts";
 
 Deno.test("the command hook changes only what the model reads, never a command or a verdict", async () => {
@@ -81,4 +84,60 @@ Deno.test("hooks still run after an upgrade has removed the runtime's folder", a
   const options = { args: ["-c", `echo {} | ${command}`], clearEnv: true, env };
   const { stdout } = await new Deno.Command("/bin/sh", options).output();
   assert.match(new TextDecoder().decode(stdout), /^caveman: style off/);
+});
+
+Deno.test("a quiet hour ends neither a launch's gateway, its stream, nor the MCP server", async () => {
+  using desk = new Desk();
+  const stream = openStream();
+  await using provider = mockProvider(() => stream.response);
+  const preload = `--preload=${join(ROOT, "tests/faults/fast_clock.ts")}`;
+  const command = [Deno.execPath(), ...CLI_ARGS.toSpliced(1, 0, preload)];
+  const lines = (...values) =>
+    new Blob(values.map((value) => `${JSON.stringify(value)}\n`)).stream();
+  await using server = desk.spawn(["mcp", "--retrieve-only"], { command });
+  await using gateway = desk.spawn(["launch-gateway"], { command });
+  // The launcher names the server as its agent, and is gone.
+  const work = { mode: "compress", upstreams: { anthropic: provider.url } };
+  await lines({ origin: { launch: "quiet" }, work }, server.pid).pipeTo(gateway.stdin);
+  const { url } = (await messages(gateway.stdout).next()).value;
+
+  stream.write("before ");
+  const response = await fetch(`${url}/v1/messages`, { method: "POST", body: "{}" });
+  await sleep(1000);
+  stream.write("after");
+  stream.close();
+  assert.equal(await response.text(), "before after");
+  assert(await isListening(url));
+  await lines({ jsonrpc: "2.0", id: 1, method: "ping" }).pipeTo(server.stdin);
+  assert.match(new TextDecoder().decode((await server.output()).stdout), /"result"/);
+  assert.equal((await gateway.status).code, 0);
+});
+
+Deno.test("however many results come, pages and the user's images stay within 20", async () => {
+  const model = "claude-opus-5";
+  await using gateway = testGateway({ mode: "pixel", pixelModels: [model] });
+  const turns = [];
+  let text;
+  for (let seed = 1; seed <= 20; seed++) {
+    turns.push(shell(`./serve ${seed} | tail -200`, serviceLog(seed, 200)));
+    const request = { ...DIALECTS[0].request(turns, TOOLS), model };
+    request.messages[0].content = Array(5).fill({ type: "image", source: { type: "base64" } });
+    ({ text } = await gateway.relay(JSON.stringify(request)));
+  }
+  const images = text.match(/"type":"image"/g).length;
+  assert(images > 5 && images <= 20, `${images} images`);
+});
+
+Deno.test("a short git status arrives as it is, and chained searches keep each hit's number", async () => {
+  await using gateway = testGateway();
+  const status = "## main\n M src/a.ts\nM  src/b.ts\n?? notes.md\n";
+  const hits = (file) => [3, 40, 41].map((line) => `${file}:${line}:  total += price(${line});`);
+  const both = [...hits("src/a.ts"), ...hits("src/b.ts")].join("\n");
+  const turn = [
+    shell("git status -sb", status),
+    shell("grep -Hn total src/a.ts; grep -Hn total src/b.ts", both),
+  ];
+  const [first, second] = await gateway.send([turn]);
+  assert.equal(first, status);
+  assert.deepEqual(second.match(/\d+:.*/g), both.match(/\d+:.*/g));
 });
