@@ -3,7 +3,7 @@ import type { Compressor, CompressorOptions } from "./compressor.ts";
 import { type Finding, readFindings } from "./diagnostics/findings.ts";
 import { foldFindings, type Step } from "./diagnostics/view.ts";
 import { inked, windowsOf } from "./lines.ts";
-import { queryWords } from "./signals.ts";
+import { mentions, queryWords } from "./signals.ts";
 import { foldRepeats, terminal } from "./terminal.ts";
 
 /** A build has this many steps, and with its findings they make up this share of its lines. */
@@ -52,7 +52,7 @@ function readSteps(
     if (!label && isBadNews(line)) {
       lastTrouble = at;
       if (/\b(?:error|failed|fatal)\b/i.test(line)) labels.delete(at - 1);
-    } else if (at === end || words.some((word) => line.toLowerCase().includes(word))) return;
+    } else if (at === end || mentions(line, words)) return;
     else if (label) labels.set(at, label);
     else if (!forAgent && at - lastTrouble > EXPLANATION_LINES) unknown.push(at);
   });

@@ -1,7 +1,7 @@
 import type { Compressor } from "./compressor.ts";
 import { type FileDiff, HUNK, readFiles, startsFile } from "./diff/read.ts";
 import { type Span, withGaps } from "./gaps.ts";
-import { queryWords } from "./signals.ts";
+import { mentions, queryWords } from "./signals.ts";
 
 /** A line that may go, and why. */
 interface Spare extends Span {
@@ -41,7 +41,7 @@ export const diff: Compressor = {
     const spare = readFiles(lines).flatMap((file) => [
       ...file.redundant.map((at) => spareLine(at, "header")),
       ...isGenerated(file, lines) ? generatedLines(file, lines) : farContext(file, lines),
-    ]).filter(({ from }) => !words.some((word) => lines[from].toLowerCase().includes(word)));
+    ]).filter(({ from }) => !mentions(lines[from], words));
     return withGaps(lines, spare, new Set(), { describe: (run) => describe(run, lines) });
   },
 };

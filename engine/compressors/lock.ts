@@ -3,7 +3,8 @@ import { counted, withGaps } from "./gaps.ts";
 import { json } from "./json.ts";
 import { standingsOf } from "./lock/oddities.ts";
 import { type Package, readPackages } from "./lock/packages.ts";
-import { queryWords } from "./signals.ts";
+import { indexesOf } from "./records/entry.ts";
+import { mentions, queryWords } from "./signals.ts";
 
 const SAMPLE = { lines: 40, chars: 200 };
 /** What each family of tools writes near the top of its file. */
@@ -36,8 +37,9 @@ export const lock: Compressor = {
     if (packages.length === 0) return json.compress(input, options);
     const standings = standingsOf(lines, packages);
     const words = queryWords(options.query);
-    const kept = [...packages.keys()].filter((at) =>
-      standings[at].isOwn || words.some((word) => packages[at].name.toLowerCase().includes(word))
+    const kept = indexesOf(
+      packages,
+      ({ name }, at) => standings[at].isOwn || mentions(name, words),
     );
     const labels = new Map<Package, string>();
     const listed = new Set<string>();

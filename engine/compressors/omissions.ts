@@ -1,6 +1,7 @@
 import type { CompressorOptions, Part } from "./compressor.ts";
 import { type Span, withGaps } from "./gaps.ts";
-import { queryWords } from "./signals.ts";
+import { indexesOf } from "./records/entry.ts";
+import { mentions, queryWords } from "./signals.ts";
 
 /** Lines that a view can do without. */
 export interface Omission extends Span {
@@ -28,10 +29,8 @@ export function without(
     return true;
   }).sort((a, b) => a.from - b.from);
   const words = queryWords(query);
-  const wanted = words.length === 0 ? [] : [...records.keys()].filter((index) => {
-    const text = lines.slice(records[index].from, records[index].to + 1).join("\n").toLowerCase();
-    return words.some((word) => text.includes(word));
-  });
+  const isAsked = ({ from, to }: Span) => mentions(lines.slice(from, to + 1).join("\n"), words);
+  const wanted = words.length === 0 ? [] : indexesOf(records, isAsked);
   return withGaps(lines, records, new Set(wanted), { describe });
 }
 

@@ -24,7 +24,7 @@ export function masked(text: string): string {
 }
 
 /** One pattern for several that have no flags. */
-export function anyOf(patterns: readonly RegExp[]): RegExp {
+export function anyOf(...patterns: RegExp[]): RegExp {
   return new RegExp(patterns.map(({ source }) => source).join("|"));
 }
 

@@ -5,7 +5,7 @@ import { pathBlocks } from "./paths.ts";
 import { describeFiles, folderNamer, oddNames } from "./paths/names.ts";
 import { folderOf, isPath } from "./paths/read.ts";
 import { indexesOf } from "./records/entry.ts";
-import { queryWords } from "./signals.ts";
+import { mentions, queryWords } from "./signals.ts";
 
 interface Change extends Span {
   /** The line up to its path: `\tmodified:   `, ` M `. */
@@ -51,16 +51,15 @@ export const status: Compressor = {
     const shown = new Set([...Map.groupBy(changes, ({ kind }) => kind).values()].flatMap(notable));
     const kept = indexesOf(
       changes,
-      (change) =>
-        shown.has(change) || words.some((word) => change.path.toLowerCase().includes(word)),
+      (change) => shown.has(change) || mentions(change.path, words),
     );
-    const name = folderNamer(changes.map(folderOfChange));
+    const name = folderNamer(changes.map(({ folder }) => folder));
     return withGaps(lines, changes, new Set(kept), {
       describe: (run) =>
         [...Map.groupBy(run, ({ label }) => label)].map(([label, alike]) =>
           `${label.startsWith("\t") ? label.trim() : `"${label.slice(0, 2)}"`} ${
             describeFiles(alike.map(({ path }) => path))
-          } in ${name(alike.map(folderOfChange))}`.trimStart()
+          } in ${name(alike.map(({ folder }) => folder))}`.trimStart()
         ).join("; "),
     });
   },
@@ -68,7 +67,7 @@ export const status: Compressor = {
     const changes = readChanges(lines);
     if (changes.length < MIN_CHANGES) return undefined;
     const plain = new Map(
-      changes.filter(({ label, path }) => !CONFLICT.test(label) && isPath(path) && folderOf(path))
+      changes.filter(({ label, path, folder }) => !CONFLICT.test(label) && isPath(path) && folder)
         .map((change) => [change.from, change]),
     );
     const dense: string[] = [];
@@ -96,14 +95,10 @@ function readChanges(lines: readonly string[]): Change[] {
   return changes;
 }
 
-function folderOfChange({ folder }: Change): string {
-  return folder;
-}
-
 /** Of changes of one kind: all of a few or of conflicts, else odd names and lone files. */
 function notable(alike: Change[]): Change[] {
   if (alike.length <= FEW_OF_A_KIND || CONFLICT.test(alike[0].label)) return alike;
-  const lone = [...Map.groupBy(alike, folderOfChange).values()]
+  const lone = [...Map.groupBy(alike, ({ folder }) => folder).values()]
     .filter((inFolder) => inFolder.length <= FEW_IN_A_FOLDER).flat();
   const odd = oddNames(alike.map(({ path }) => path)).map((row) => alike[row]);
   return [alike[0], ...odd, ...lone.length <= FEW_OF_A_KIND ? lone : []];

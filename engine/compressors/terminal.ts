@@ -1,6 +1,6 @@
 import type { Compressor, Part } from "./compressor.ts";
 import { counted, gapPays, note, type Span, withGaps } from "./gaps.ts";
-import { masked, queryWords, troubleIn } from "./signals.ts";
+import { masked, mentions, queryWords, troubleIn } from "./signals.ts";
 
 const BAR = /[█▉▊▋▌▍▎▏░▒▓━]{3}|\[[=#]{2}[=#>. -]{3,200}\]|[⠁-⣿]/;
 const PERCENTAGE = /(\d{1,3})(?:\.\d{1,2})? ?%/;
@@ -68,7 +68,7 @@ interface Frame {
 
 function readFrame(line: string, wanted: string[]): Frame | undefined {
   if (line.length > MAX_FRAME_CHARS || !(line.includes("%") || BAR.test(line))) return undefined;
-  if (troubleIn(line) || wanted.some((word) => line.toLowerCase().includes(word))) return undefined;
+  if (troubleIn(line) || mentions(line, wanted)) return undefined;
   // A number that ends a name, as in `part7`, tells one task from another.
   const names = line.match(/[A-Za-z_]\d+/g) ?? [];
   return { task: masked(line).replace(DRAWING, "") + names.join(), done: percentIn(line) };

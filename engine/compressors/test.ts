@@ -1,6 +1,7 @@
 import type { Compressor } from "./compressor.ts";
 import { windowsOf } from "./lines.ts";
 import { without } from "./omissions.ts";
+import { indexesOf } from "./records/entry.ts";
 import { foldFrames } from "./stack/fold.ts";
 import { foldRepeats } from "./terminal.ts";
 import { isTestRun, kindOf } from "./test/lines.ts";
@@ -24,7 +25,11 @@ export const test: Compressor = {
       foldListings(lines, options),
       foldFrames(lines, options),
       await foldLogs(lines, kinds, options),
-      kinds.flatMap((kind, to) => kind === "build" ? { from: to, to, what: "build lines" } : []),
+      indexesOf(kinds, (kind) => kind === "build").map((to) => ({
+        from: to,
+        to,
+        what: "build lines",
+      })),
       options.forAgent ? [] : [...foldExcerpts(lines), ...foldOutline(lines)],
     ].flat();
     return omissions.length ? foldRepeats(without(lines, omissions, options)) : undefined;

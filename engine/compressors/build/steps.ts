@@ -11,7 +11,7 @@ const VERBS = "compiling|building|checking|downloading|downloaded|fetching|colle
   "fresh|pulling|transforming|rendering|restored|running (?:build|install|egg|bdist)\\w*";
 /** Each form of a routine step has one group, which names the step in a gap. */
 const VERB_STEP = new RegExp(String.raw`^(${VERBS})(?: |\.\.\.|: )(?!.*[;{,]$)`, "i");
-const OTHER_STEP = anyOf([
+const OTHER_STEP = anyOf(
   /^(Get|Hit):\d+ /,
   /^\((Reading database) /,
   /^(npm (?:http|timing|verb|verbose|sill|silly|info run)) /,
@@ -20,7 +20,7 @@ const OTHER_STEP = anyOf([
   /^(CC|CXX|LD|AR|AS|CCLD|CXXLD|GEN|INSTALL|HOSTCC|RANLIB) {1,8}(?:\[M\] +)?\S+$/,
   /^(?:cd \S+ && |libtool: \w+: +)?(?:\/\S{1,80}\/)?(?:[\w-]{1,40}-)?(g?cc|[gc]\+\+|clang\+{0,2}|ld|ar|ranlib|javac|rustc|libtool|cmake|g?make)(?:-\d+)? +(?:-\w|[cqr]{2})/,
   /^(?:[0-9a-f]{12}: )(Pull|Waiting|Verifying|Download|Already|Extracting)/,
-]);
+);
 /** Forms that are routine only behind a build tool's prefix. */
 const PREFIXED_STEPS = /^(DONE|CACHED|sha256|resolve|naming|unpacking)\b|^-{3}|^$/;
 const BAR = /^[━╸╺█]{8}/;

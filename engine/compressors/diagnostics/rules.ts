@@ -1,5 +1,5 @@
 import type { CompressorOptions } from "../compressor.ts";
-import { masked, queryWords, troubleIn } from "../signals.ts";
+import { masked, mentions, queryWords, troubleIn } from "../signals.ts";
 import type { Finding } from "./findings.ts";
 
 /** Where tools put a rule's name: a code near the start, brackets, or a dashed last word. */
@@ -45,15 +45,12 @@ export function repeatsAmong(
     const kept = new Set([group[0], ...(odd.length <= ODD.wordings ? odd.flat() : [])]);
     const usualDetails = troubleIn(group[0].details.join("\n"));
     for (const finding of group) {
-      if (kept.has(finding) || matches(finding, words)) continue;
+      const { file, place, message } = finding;
+      if (kept.has(finding) || mentions(`${file}:${place} ${message}`, words)) continue;
       if (troubleIn(finding.details.join("\n")) === usualDetails) repeats.set(finding, rule);
     }
   }
   return repeats;
-}
-
-function matches({ file, place, message }: Finding, words: string[]): boolean {
-  return words.some((word) => `${file}:${place} ${message}`.toLowerCase().includes(word));
 }
 
 function ruleIn(message: string): string | undefined {

@@ -2,7 +2,7 @@ import type { CompressorOptions, Part } from "../compressor.ts";
 import { counted, gapPays, note, type Span, withGaps } from "../gaps.ts";
 import { charsIn } from "../lines.ts";
 import { tally } from "../records/entry.ts";
-import { clipped, queryWords } from "../signals.ts";
+import { clipped, mentions, queryWords } from "../signals.ts";
 import type { Finding } from "./findings.ts";
 import { layOut, type Remark } from "./layout.ts";
 import { isError, repeatsAmong } from "./rules.ts";
@@ -49,7 +49,7 @@ export function foldFindings(
         ...layOut(
           findings.filter((each) => !repeats.has(each)).map((each) => {
             const wanted = words.length === 0 ? [] : lines.slice(each.from, each.to + 1)
-              .filter((line) => words.some((word) => line.toLowerCase().includes(word)));
+              .filter((line) => mentions(line, words));
             return remarkOn(each, wanted, options.forAgent);
           }),
         ),

@@ -4,7 +4,7 @@ import { nameField, noisyColumns } from "../records/columns.ts";
 import type { Entry } from "../records/entry.ts";
 import { describeEntries } from "../records/facts.ts";
 import type { FieldCollector, Fields } from "../records/fields.ts";
-import { queryWords } from "../signals.ts";
+import { mentions, queryWords } from "../signals.ts";
 import type { JsonNode } from "./parse.ts";
 
 /** A JSON value as a record. Nested members are fields under dotted names. */
@@ -65,7 +65,7 @@ export function fieldName(parent: string, key: string): string {
 /** The noisy fields of some records, except those that the query names or matches. */
 export function droppedFields(entries: JsonEntry[], options: CompressorOptions): Dropped {
   const words = queryWords(options.query);
-  const asked = (text = "") => words.some((word) => text.toLowerCase().includes(word));
+  const asked = (text = "") => mentions(text, words);
   const droppable = (name: string) => !name.includes("#") && !asked(name);
   const noisy = noisyColumns(entries, options.forAgent);
   const constant = noisy.constant.filter(droppable);

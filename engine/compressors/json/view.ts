@@ -2,7 +2,7 @@ import type { CompressorOptions, Gap, Part } from "../compressor.ts";
 import { counted, gapPays, note, runsOf } from "../gaps.ts";
 import { FieldCollector } from "../records/fields.ts";
 import { selectNotable } from "../records/select.ts";
-import { clipped, queryWords } from "../signals.ts";
+import { clipped, mentions, queryWords } from "../signals.ts";
 import { type Dropped, droppedFields, fieldName, fieldsOf, gapWording } from "./entries.ts";
 import { type Choice, chooseNumbers, chooseStrings } from "./values.ts";
 import { type JsonNode, minified } from "./parse.ts";
@@ -75,7 +75,7 @@ export class JsonView {
     const words = queryWords(this.options.query);
     const routes = members.filter(({ key, start, end }) =>
       this.text.startsWith(base, start) &&
-      !words.some((word) => (key + this.text.slice(start, end)).toLowerCase().includes(word))
+      !mentions(key + this.text.slice(start, end), words)
     );
     return new Set(routes.length < MIN_ROUTES ? [] : routes);
   }

@@ -1,3 +1,5 @@
+import { mentions } from "../signals.ts";
+
 /** The end of a sentence or of a line. `e.g.` and a list's `1.` end none. */
 const BREAK =
   /(?<=[.!?])(?<!(?:\b(?:e\.g|i\.e|vs|etc)|^ {0,8}\d\d?)\.) +(?=[^a-z\s])|(?<=[。！？])|\n/m;
@@ -31,7 +33,7 @@ export function shortened(description: string, wanted: string[]): string {
 /** Whether a text warns, constrains or has a `wanted` word. */
 export function mustStay(text: string, wanted: string[]): boolean {
   return CONSTRAINT.test(text) || OTHER_SCRIPT.test(text) ||
-    wanted.some((word) => text.toLowerCase().includes(word));
+    mentions(text, wanted);
 }
 
 /** Whether a text has no word that `names` lack, as "The name of the user" for `userName`. */

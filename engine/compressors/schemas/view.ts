@@ -1,5 +1,6 @@
 import { note } from "../gaps.ts";
 import { type JsonNode, minified } from "../json/parse.ts";
+import { mentions } from "../signals.ts";
 import { mustStay, restates, shortened } from "./descriptions.ts";
 
 /** Where MCP, Anthropic and OpenAI put a tool's input schema. */
@@ -125,7 +126,7 @@ export class ToolsView {
   }
 
   #isWanted(node: JsonNode): boolean {
-    return this.wanted.some((word) => this.#copy(node).toLowerCase().includes(word));
+    return mentions(this.#copy(node), this.wanted);
   }
 
   #string(node: JsonNode): string | undefined {

@@ -2,7 +2,7 @@ import type { CompressorOptions } from "../compressor.ts";
 import { indexesOf } from "../records/entry.ts";
 import { NO_FIELDS } from "../records/fields.ts";
 import { selectNotable } from "../records/select.ts";
-import { queryWords } from "../signals.ts";
+import { mentions, queryWords } from "../signals.ts";
 import type { Found } from "./read.ts";
 
 /** Whoever gets this few matches reads them all. */
@@ -42,8 +42,7 @@ export function selectFound(found: readonly Found[], { query }: CompressorOption
   found.forEach(({ isMatch, path, text }, index) => {
     if (isMatch) shown = kept.has(index);
     else if (withContext && (shown || matches.length <= FEW_MATCHES)) kept.add(index);
-    const line = words.length > 0 ? `${path} ${text}`.toLowerCase() : "";
-    if (words.some((word) => line.includes(word))) kept.add(index);
+    if (mentions(path, words) || mentions(text, words)) kept.add(index);
   });
   return kept;
 }

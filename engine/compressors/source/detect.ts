@@ -61,7 +61,7 @@ const TELLS = Object.entries({
     /^\s*(?:\w+ )*(?:fun [\w<]|val \w+(?::| =)|func \w.*(?:\w: |-> ))|^\s*guard .* else/,
     /^\s*local (?:function |\w+ = )|^\s*(?:else)?if [^;]* then$/,
   ],
-}).map(([language, tells]) => ({ language, tell: anyOf(tells) }));
+}).map(([language, tells]) => ({ language, tell: anyOf(...tells) }));
 
 const TYPED =
   /[\w)?]: (?:string|number|boolean|void|any|unknown|[A-Z]\w*<)|^(?:export |declare )*(?:interface|type|enum) \w|^import type |\): [A-Z]\w*(?:\[\])? [{=]|[(,] ?\w+\??: [A-Z]\w*[,)]/m;

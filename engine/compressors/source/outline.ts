@@ -1,6 +1,6 @@
 import type { Input, Part } from "../compressor.ts";
 import { type Span, withGaps } from "../gaps.ts";
-import { queryWords } from "../signals.ts";
+import { mentions, queryWords } from "../signals.ts";
 import { type Detail, detailsOf } from "./details.ts";
 import { withTree } from "./parse.ts";
 
@@ -21,11 +21,10 @@ export async function outline(
   const details = await withTree(`${code}\n`, grammar, (root) => detailsOf(root, lines));
   if (!details) return undefined;
   const words = queryWords(query);
-  const isAsked = (line: string) => words.some((word) => line.toLowerCase().includes(word));
   const stretches: Stretch[] = [];
   lines.forEach((line, row) => {
     const detail = details[row];
-    if (!detail || isAsked(line)) return;
+    if (!detail || mentions(line, words)) return;
     const last = stretches.at(-1);
     if (last?.to === row - 1 && last.detail === detail) last.to = row;
     else stretches.push({ from: row, to: row, detail });

@@ -1,4 +1,5 @@
 import type { Span } from "../gaps.ts";
+import { anyOf } from "../signals.ts";
 
 /** One call in a stack trace, with the source line or the path printed under it. */
 export interface Frame extends Span {
@@ -20,19 +21,17 @@ const MAX_QUOTED_LINES = 8;
 
 /** A frame that quotes its source below it, further indented: Python's and pytest's. */
 const QUOTING = /^[ |]*File "[^"]+", line \d+|^\S+\.py:\d+: in \S+$/;
-const FRAME = new RegExp(
-  [
-    /^\s+at (?:[^\s(]+ ?\(.*\)(?: ~?\[.*\]| in .+)?|.*:\d+\)?|.* \((?:<anonymous>|native|index \d+)\))$/,
-    /^\s*(?:from |# )?[^\s:]+(?::[^\s:]+)?:\d+:in [`']/, // Ruby
-    /^\s*#\d+ +(?:0x[\da-f]+ |\S+\(\d+\): |\{main\}|\[internal |.* at \S+:\d+$|.*\.dart[: ])/, // gdb, PHP, Dart
-    /^ +\d+: +(?:0x[\da-f]+ - .+|<.*>::\S+|\w+::\S+|_*[a-z]\w*|<unknown>)$/, // Rust
-    /^\s+(?:❯ )?(?:(?:async|new) )?(?:[^\s(]+ )?\(?(?:node:|file:|\/)[^\s:]+:\d+:\d+\)?$/, // TAP
-    /^\s+❯ (?:\S+ ){0,3}\S+:\d+:\d+$/, // Vitest
-    /^[\w$./<>*]*@\S+:\d+:\d+$/, // Firefox, Safari
-    /^\s+\S.* called at \S+ line \d+$/, // Perl
-    /^\s+(?:\([\w .-]+\) )?\S+\.(?:exs?|erl):\d+: \S/, // Elixir
-    /^\t(?:\[C\]|\S+:\d+): in /, // Lua
-  ].map(({ source }) => source).join("|"),
+const FRAME = anyOf(
+  /^\s+at (?:[^\s(]+ ?\(.*\)(?: ~?\[.*\]| in .+)?|.*:\d+\)?|.* \((?:<anonymous>|native|index \d+)\))$/,
+  /^\s*(?:from |# )?[^\s:]+(?::[^\s:]+)?:\d+:in [`']/, // Ruby
+  /^\s*#\d+ +(?:0x[\da-f]+ |\S+\(\d+\): |\{main\}|\[internal |.* at \S+:\d+$|.*\.dart[: ])/, // gdb, PHP, Dart
+  /^ +\d+: +(?:0x[\da-f]+ - .+|<.*>::\S+|\w+::\S+|_*[a-z]\w*|<unknown>)$/, // Rust
+  /^\s+(?:❯ )?(?:(?:async|new) )?(?:[^\s(]+ )?\(?(?:node:|file:|\/)[^\s:]+:\d+:\d+\)?$/, // TAP
+  /^\s+❯ (?:\S+ ){0,3}\S+:\d+:\d+$/, // Vitest
+  /^[\w$./<>*]*@\S+:\d+:\d+$/, // Firefox, Safari
+  /^\s+\S.* called at \S+ line \d+$/, // Perl
+  /^\s+(?:\([\w .-]+\) )?\S+\.(?:exs?|erl):\d+: \S/, // Elixir
+  /^\t(?:\[C\]|\S+:\d+): in /, // Lua
 );
 /** Go names a function on one line and its place on the next. */
 const GO_PLACE = /^\s+\S+\.(?:go|s):\d+(?: \+0x[\da-f]+.*)?$/;

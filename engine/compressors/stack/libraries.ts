@@ -1,17 +1,17 @@
+import { anyOf } from "../signals.ts";
+
 /** Places where package managers install, with the package's name captured. */
 const INSTALLED = new RegExp(
   "/(?:node_modules(?!/\\.pnpm)|(?:site|dist)-packages|gems(?!/[\\d.]+/)|vendor(?!/bundle)|" +
     "registry/src/[^/]+|pkg/mod(?:/[^/@\\s]+){0,2}|npm/registry[^/]+)/((?:@[^/]+/)?[\\w-]+)",
 );
 /** Runtimes and their standard libraries, by path or by namespace. */
-const RUNTIME = new RegExp(
-  [
-    /\b(?:node|ext|deno|bun|dart):[a-z_]|[( ]internal\/\S+\.js:|\((?:<anonymous>|native)[:)]|<frozen |<internal:/,
-    /\/lib(?:64)?\/(?:python\d|ruby\/|perl)|\/Python\d+\/Lib\/|\/usr\/(?:lib\/|include\/|share\/(?:perl|php|lua))|\/rustc\//,
-    /\/(?:local\/go|go[-\d.]+|go\/[\d.]+(?:\/x64)?|libexec)\/src\/|\/src\/(?:runtime\/(?:panic|proc|asm\w+)|testing\/testing)\.(?:go|s):|_testmain\.go|\blibc\.so|\/sysdeps\//,
-    /^ +\d+: +(?:0x\w+ - )?<?(?:(?:std|core|alloc|test)(?:\[\w+\])?::|_*rust|__libc|_start$)|\b__libc_start|\[C\]: in /,
-    /\((?:elixir|ex_unit|stdlib|kernel) [\d.]+\)/,
-  ].map(({ source }) => source).join("|"),
+const RUNTIME = anyOf(
+  /\b(?:node|ext|deno|bun|dart):[a-z_]|[( ]internal\/\S+\.js:|\((?:<anonymous>|native)[:)]|<frozen |<internal:/,
+  /\/lib(?:64)?\/(?:python\d|ruby\/|perl)|\/Python\d+\/Lib\/|\/usr\/(?:lib\/|include\/|share\/(?:perl|php|lua))|\/rustc\//,
+  /\/(?:local\/go|go[-\d.]+|go\/[\d.]+(?:\/x64)?|libexec)\/src\/|\/src\/(?:runtime\/(?:panic|proc|asm\w+)|testing\/testing)\.(?:go|s):|_testmain\.go|\blibc\.so|\/sysdeps\//,
+  /^ +\d+: +(?:0x\w+ - )?<?(?:(?:std|core|alloc|test)(?:\[\w+\])?::|_*rust|__libc|_start$)|\b__libc_start|\[C\]: in /,
+  /\((?:elixir|ex_unit|stdlib|kernel) [\d.]+\)/,
 );
 /** JVM and .NET frames give no path, so only well-known namespaces count as libraries. */
 const NAMESPACE = new RegExp(

@@ -1,10 +1,10 @@
+import { anyOf } from "../signals.ts";
+
 /** What one line says. `start` announces a test and `group` a file or class; `suite` passed whole. */
 export type Kind = "pass" | "suite" | "start" | "group" | "build" | "verdict" | "summary" | "other";
 
 /** A longer line is a test's output, not its name. */
 export const MAX_LINE_CHARS = 500;
-
-const anyOf = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) => source).join("|"));
 
 /** Totals, as the runners word them. */
 const SUMMARY = anyOf(

@@ -1,6 +1,7 @@
 import type { Part } from "../compressor.ts";
 import { counted, note, withGaps } from "../gaps.ts";
-import { clipped, masked, queryWords, troubleIn } from "../signals.ts";
+import { indexesOf } from "../records/entry.ts";
+import { clipped, masked, mentions, queryWords, troubleIn } from "../signals.ts";
 
 /** A text with fewer lines is shown whole. */
 const MIN_LINES = 6;
@@ -21,7 +22,7 @@ const POINTED = /^\s*(?:&gt;|>|E |[-+] |(?:received|actual|but was)\b)/i;
  */
 export function shortenedText(source: string, startTag: string, query?: string): Part[] {
   const words = queryWords(query);
-  const asked = (line: string) => words.some((word) => line.toLowerCase().includes(word));
+  const asked = (line: string) => mentions(line, words);
   const lines = source.split("\n");
   const clip = (part: Part) =>
     typeof part !== "string" || asked(part) ? part : clippedLine(part, startTag.length);
@@ -39,7 +40,7 @@ export function shortenedText(source: string, startTag: string, query?: string):
     return troubleIn(line) !== undefined && seen.size < seen.add(masked(line)).size;
   };
   const spans = lines.map((_, index) => ({ from: index, to: index }));
-  const kept = new Set([...lines.keys()].filter((index) => matters(lines[index], index)));
+  const kept = new Set(indexesOf(lines, matters));
   return withGaps(lines, spans, kept, { describe: ({ length }) => counted(length, "line") })
     .map(clip);
 }

@@ -4,7 +4,7 @@ import { type Entry, indexesOf } from "../records/entry.ts";
 import { describeEntries } from "../records/facts.ts";
 import { FieldCollector } from "../records/fields.ts";
 import { selectNotable } from "../records/select.ts";
-import { queryWords, troubleIn } from "../signals.ts";
+import { mentions, queryWords, troubleIn } from "../signals.ts";
 import { differences, flowOf } from "./differences.ts";
 import { memberOf, nameOf, type YamlNode } from "./tree.ts";
 
@@ -131,8 +131,7 @@ export class YamlCuts {
   }
 
   #isAsked(span: Span): boolean {
-    const text = this.#words.length > 0 ? this.#textOf(span).toLowerCase() : "";
-    return this.#words.some((word) => text.includes(word));
+    return this.#words.length > 0 && mentions(this.#textOf(span), this.#words);
   }
 
   #textOf({ from, to }: Span): string {
