@@ -1,5 +1,5 @@
 import { constants } from "node:os";
-import { Browser } from "../agents/browser/browser.ts";
+import { Browser, webAddress } from "../agents/browser/browser.ts";
 import { viewOf } from "../agents/browser/views.ts";
 import { type Syntax, withArgs } from "./args.ts";
 import { loadSettings, type Settings } from "./settings.ts";
@@ -20,7 +20,7 @@ export function run(args: string[]): Promise<number> {
     await using opened = new AsyncDisposableStack();
     const tree = await openBrowser(settings, opened).navigate(url);
     const { engine } = opened.use(openEngine(settings, warn));
-    await print(await viewOf(engine, tree, query));
+    await print(await viewOf(engine, tree, { query, address: webAddress(url).href }));
   });
 }
 

@@ -151,7 +151,7 @@ export class Browser implements AsyncDisposable {
 }
 
 /** An address as a person types it: with no scheme it is https, or http for a development server. */
-function webAddress(text: string): URL {
+export function webAddress(text: string): URL {
   const address = text.trim();
   const hasScheme = /^[a-z][a-z\d+.-]*:(?!\d+(?:[/?#]|$))/i.test(address);
   const isLocal = /^(?:(?:[\w-]+\.)*localhost|127(?:\.\d+){3}|\[::1\])(?:[:/?#]|$)/i.test(address);

@@ -1,8 +1,8 @@
 import { fromJsonSchema } from "@modelcontextprotocol/server";
 import type { Engine } from "../../engine/engine.ts";
 import { textResult, type Tool, withinLimit } from "../mcp/tools.ts";
-import type { Browser } from "./browser.ts";
-import { changesBetween, viewOf } from "./views.ts";
+import { type Browser, webAddress } from "./browser.ts";
+import { addressOf, type Asking, changesBetween, viewOf } from "./views.ts";
 
 type Properties = Record<string, { type: "string" | "boolean"; description?: string }>;
 
@@ -12,7 +12,7 @@ const REF = { type: "string", description: "A reference from a snapshot, such as
 /** `browser_navigate`, `browser_snapshot`, `browser_click` and `browser_type`. */
 export function browserTools(browser: Browser, engine: Engine): Tool[] {
   let last = "";
-  const page = (tree: string, query?: string) => viewOf(engine, last = tree, query);
+  const page = (tree: string, asking?: Asking) => viewOf(engine, last = tree, asking);
   const outcome = (tree: string) => {
     const changes = changesBetween(last, tree);
     last = tree;
@@ -24,7 +24,8 @@ export function browserTools(browser: Browser, engine: Engine): Tool[] {
       "Open an http or https page, and return its snapshot.",
       { url: { type: "string" }, query: QUERY },
       ["url"],
-      async ({ url, query }) => page(await browser.navigate(url), query),
+      async ({ url, query }) =>
+        page(await browser.navigate(url), { query, address: webAddress(url).href }),
     ),
     tool<{ query?: string }>(
       "snapshot",
@@ -33,7 +34,7 @@ export function browserTools(browser: Browser, engine: Engine): Tool[] {
         "gap, and the addresses of links.",
       { query: QUERY },
       [],
-      async ({ query }) => page(await browser.snapshot(), query),
+      async ({ query }) => page(await browser.snapshot(), { query, address: addressOf(last) }),
     ),
     tool<{ ref: string; confirm?: boolean }>(
       "click",

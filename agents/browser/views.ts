@@ -3,12 +3,29 @@ import type { Engine } from "../../engine/engine.ts";
 /** More changed lines than this are easier to read in their places. */
 const MAX_CHANGES = 20;
 
+/** What a reader wants of a page. */
+export interface Asking {
+  query?: string;
+  /** The address at which the reader takes the browser to be. An answer does not repeat it. */
+  address?: string;
+}
+
 /** The view of a page's tree. The tree is kept as a BrowserSnapshot. */
-export async function viewOf(engine: Engine, tree: string, query?: string): Promise<string> {
+export async function viewOf(
+  engine: Engine,
+  tree: string,
+  { query, address }: Asking = {},
+): Promise<string> {
   const view = await engine.compress(tree, { type: "axtree", query });
   // A tree that is shown whole loses nothing if the store has no room for it.
   if (view.reason) await engine.objects.keep("BrowserSnapshot", "axtree", tree).catch(() => {});
-  return view.text;
+  const isKnown = query?.trim() && !view.reason && address === addressOf(tree);
+  return isKnown ? view.text.slice(view.text.indexOf("\n") + 1) : view.text;
+}
+
+/** The address in a tree's first line. */
+export function addressOf(tree: string): string | undefined {
+  return /^page .*\burl=(\S+)(?:\n|$)/.exec(tree)?.[1];
 }
 
 /** The lines that an action changed, if they are few and the rest of the page stayed in place. */

@@ -1,9 +1,9 @@
 import { repeatsIn } from "./axtree/repeats.ts";
 import { type Row, rowsOf } from "./axtree/rows.ts";
-import { matchesOf, MAX_MATCHES, withContext, withinPage } from "./axtree/select.ts";
+import { matchesOf, MAX_MATCHES, placeOf, withContext, withinPage } from "./axtree/select.ts";
 import { readTree } from "./axtree/tree.ts";
 import type { Compressor, Part } from "./compressor.ts";
-import { counted, note, withGaps } from "./gaps.ts";
+import { counted, note, runsOf, withGaps } from "./gaps.ts";
 import type { Entry } from "./records/entry.ts";
 import { describeEntries, troubleFacts } from "./records/facts.ts";
 
@@ -21,9 +21,7 @@ export const axtree: Compressor = {
     const root = readTree(lines);
     if (root?.role !== "page") return undefined;
     const rows = rowsOf(root);
-    return options.query?.trim()
-      ? queried(lines, rows, options.query)
-      : whole(lines, rows, options);
+    return options.query?.trim() ? queried(rows, options.query) : whole(lines, rows, options);
   },
 };
 
@@ -45,10 +43,21 @@ function whole(lines: readonly string[], rows: Row[], options: { forAgent?: bool
   });
 }
 
-function queried(lines: readonly string[], rows: Row[], query: string): Part[] {
+/** The matches, each after where it is. The gaps are terse, as they would cost more than the rest. */
+function queried(rows: Row[], query: string): Part[] {
   const matches = matchesOf(rows, query);
-  const kept = withContext(rows, matches.slice(0, MAX_MATCHES));
-  const parts = withGaps(lines, rows, kept, { show, describe: holdings });
+  const best = matches.slice(0, MAX_MATCHES);
+  const kept = withContext(rows, best);
+  const places = new Map(best.map((index) => [index, placeOf(rows, index)]));
+  const told = new Set(kept);
+  const parts = runsOf(rows, kept).flatMap(({ kept, start, records }) => {
+    if (!kept) return note(controlsIn(records) ?? "text");
+    return records.map((row, at) => {
+      const place = (places.get(start + at) ?? []).filter((index) => !told.has(index));
+      for (const index of place) told.add(index);
+      return [...place.map((index) => rows[index].text), row.text].join(" > ");
+    });
+  });
   const more = matches.filter((index) => !kept.has(index)).length;
   if (matches.length === 0) parts.push(note("nothing matches the query"));
   if (more > 0) parts.push(note(`matches not shown: ${more}; add words`));
@@ -60,9 +69,13 @@ function show({ depth, text }: Row): string {
 }
 
 function holdings(run: Row[]): string {
+  const controls = controlsIn(run);
+  const text = run.some(({ shown }) => shown.some(({ name, ref }) => name && !ref));
+  return controls ? `${text ? "text, " : ""}${controls}` : "text";
+}
+
+function controlsIn(run: Row[]): string | undefined {
   const controls = run.flatMap(({ shown }) => shown.filter(({ ref }) => ref));
   const noun = controls.every(({ role }) => role === "link") ? "link" : "control";
-  const text = run.some(({ shown }) => shown.some(({ name, ref }) => name && !ref));
-  if (controls.length === 0) return "text";
-  return `${text ? "text, " : ""}${counted(controls.length, noun)}`;
+  return controls.length ? counted(controls.length, noun) : undefined;
 }

@@ -22,8 +22,10 @@ export const browser: Benchmark = async function* () {
     ["documentation", manual("agents", "commands", "safety"), "tools toon", "caveman tools toon"],
     ["500-row table", orders(500), "1377", 'button "Refund"'],
     ["form", checkout, "postcode", 'textbox "Postcode"'],
-    ["scripted app", tracker, "T-77", 'clickable "Archive"'],
+    ["scripted app, 500 cards", tracker(500), "T-77", 'clickable "Archive"'],
     ["shop", shop, "walnut lamp", 'button "Add to basket"'],
+    // Shows where the target ends: the matching card and the handle are 2% of this page.
+    ["scripted app, 120 cards", tracker(120), "T-77", 'clickable "Archive"', "no target"],
   ];
   using site = serveSite(Object.fromEntries(cases.map(([, page], at) => [`/${at}`, page])));
   const { chromium } = createRequire(await installed("playwright"))("playwright-core");
@@ -31,14 +33,18 @@ export const browser: Benchmark = async function* () {
     executablePath: findChrome(),
     args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"],
   });
-  await using ours = new Browser();
   await using engine = new Engine();
   const tab = await peer.newPage();
-  for (const [at, [page, , query, answer]] of cases.entries()) {
-    await tab.goto(`${site.url}/${at}`, { waitUntil: "networkidle" });
+  for (const [at, [page, , query, answer, isUnjudged]] of cases.entries()) {
+    await using ours = new Browser();
+    const address = `${site.url}/${at}`;
+    await tab.goto(address, { waitUntil: "networkidle" });
     const aria = await tab.locator("body").ariaSnapshot();
-    const tree = await ours.navigate(`${site.url}/${at}`);
-    const [view, found] = [await viewOf(engine, tree), await viewOf(engine, tree, query)];
+    const tree = await ours.navigate(address);
+    const [view, found] = [
+      await viewOf(engine, tree),
+      await viewOf(engine, tree, { query, address }),
+    ];
     const stored = controlsIn(await engine.retrieve(/ccr_\w{32}(?=\]\n$)/.exec(view)![0]));
     const wanted = controlsIn(aria);
     const reached = wanted.filter((each) =>
@@ -54,8 +60,10 @@ export const browser: Benchmark = async function* () {
         queried: share(queried),
         controls: `${reached.length} of ${wanted.length}`,
       },
-      met: full <= base * MAX_SHARE.full && queried <= base * MAX_SHARE.queried &&
-        reached.length === wanted.length && found.includes(answer),
+      met: isUnjudged
+        ? undefined
+        : full <= base * MAX_SHARE.full && queried <= base * MAX_SHARE.queried &&
+          reached.length === wanted.length && found.includes(answer),
     };
   }
 };

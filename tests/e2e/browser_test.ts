@@ -77,6 +77,18 @@ Deno.test("browse stores the whole tree, and leaves no process or profile", asyn
   assert.deepEqual([...Deno.readDirSync(cli.dir)].filter(({ name }) => /browser/.test(name)), []);
 });
 
+Deno.test("the answer to a query names the page only if the browser is somewhere else", async () => {
+  using site = serveSite({
+    "/": orders(100),
+    "/old": () => Response.redirect(`${site.url}/`),
+  });
+  using cli = new Cli();
+  const firstLine = async (url) =>
+    (await cli.run(["browse", url, "--query", "1077"])).stdout.split("\n")[0];
+  assert.equal(await firstLine(site.url), "[8 controls]");
+  assert.equal(await firstLine(`${site.url}/old`), `page "Orders" url=${site.url}/`);
+});
+
 Deno.test("the browser ends when Caveman is stopped or killed", async () => {
   for (const signal of ["SIGTERM", "SIGKILL"]) {
     const asked = Promise.withResolvers();
@@ -103,7 +115,7 @@ Deno.test("frames, shadow roots, scripted boxes, dialogs and new tabs can be use
       <a href=/app target=_blank>App</a>`),
     "/near": button("Near"),
     "/far": `${button("Far")}<input aria-label=Card>`,
-    "/app": tracker,
+    "/app": tracker(120),
   });
   await using browser = confined();
   const page = await browser.navigate(site.url);

@@ -68,19 +68,20 @@ export const checkout = framed(
 );
 
 /** Drawn by a script, from plain boxes. */
-export const tracker = framed(
-  "Tracker",
-  `<h1>Tasks</h1><div role=tablist><button role=tab aria-selected=true aria-controls=open>Open
+export const tracker = (count) =>
+  framed(
+    "Tracker",
+    `<h1>Tasks</h1><div role=tablist><button role=tab aria-selected=true aria-controls=open>Open
   </button><button role=tab>Done</button></div><div id=open role=tabpanel></div><script>
   const [people, things] = ${JSON.stringify([PEOPLE, THINGS])};
-  setTimeout(() => { for (let n = 0; n < 120; n++) {
+  setTimeout(() => { for (let n = 0; n < ${count}; n++) {
     const card = document.createElement("div");
     card.innerHTML = \`<div><input type=checkbox aria-label=Done></div><div><div><b>T-\${n}</b>
       Restock the \${things[n % 9]}</div><div>\${people[n * 5 % 9]}</div></div><div>Archive</div>\`;
     card.lastChild.onclick = () => card.remove();
     document.getElementById("open").append(card);
   } }, 50)</script>`,
-);
+  );
 
 export const shop = framed(
   "Shop",

@@ -12,6 +12,7 @@ const URGENT = ["page", "note", "alert", "alertdialog", "dialog"];
 const SECTIONS = ["heading", "main", "navigation", "banner", "contentinfo", "complementary"];
 
 const has = ({ shown }: Row, roles: string[]) => shown.some(({ role }) => roles.includes(role));
+const isControl = ({ shown }: Row) => shown.some(({ ref, role }) => ref && role !== "link");
 const isUrgent = (row: Row) => has(row, URGENT) && row.text !== row.node.role;
 
 /**
@@ -19,9 +20,7 @@ const isUrgent = (row: Row) => has(row, URGENT) && row.text !== row.node.role;
  * of each section's opening as fits.
  */
 export function withinPage(rows: readonly Row[], candidates: number[]): Set<number> {
-  const isFixed = (row: Row) =>
-    isUrgent(row) || has(row, SECTIONS) ||
-    row.shown.some(({ ref, role }) => ref && role !== "link");
+  const isFixed = (row: Row) => isUrgent(row) || has(row, SECTIONS) || isControl(row);
   const fixed = new Set(candidates.filter((index) => isFixed(rows[index])));
   for (let allowance = PAGE_CHARS;; allowance = Math.floor(allowance * 0.8)) {
     let [inSection, total] = [0, 0];
@@ -34,7 +33,7 @@ export function withinPage(rows: readonly Row[], candidates: number[]): Set<numb
       total += length;
       return true;
     });
-    if (total <= PAGE_CHARS) return withParents(rows, kept, () => true);
+    if (total <= PAGE_CHARS) return withParents(rows, kept);
   }
 }
 
@@ -58,22 +57,29 @@ export function matchesOf(rows: readonly Row[], query: string): number[] {
   return [...scores.keys()].filter((index) => scores[index] === best);
 }
 
-/** Matches, with what says where they are and what they introduce. */
+/** Matches, with their table's header and what they introduce. */
 export function withContext(rows: readonly Row[], matches: number[]): Set<number> {
   const kept = [...rows.keys()].filter((index) => isUrgent(rows[index]));
   for (const match of matches) {
     const { node, parent = 0 } = rows[match];
     kept.push(match, ...introducedBy(rows, match));
     if (node.role === "row") kept.push(parent + 1 + Number(!has(rows[parent + 1], ["row"])));
-    else if (!has(rows[match], ["heading"]) && !node.ref) {
-      kept.push(rows.findLastIndex((row, index) => index < match && has(row, SECTIONS)));
-    }
   }
-  return withParents(
-    rows,
-    kept.filter((index) => rows[index]),
-    (row) => row.text !== row.node.role,
-  );
+  return new Set(kept.filter((index) => rows[index]));
+}
+
+/** The rows that say where a row is: its named groups and, for plain text, its heading. */
+export function placeOf(rows: readonly Row[], index: number): number[] {
+  const place: number[] = [];
+  for (let at = rows[index].parent; at; at = rows[at].parent) {
+    if (rows[at].shown.some(({ name }) => name)) place.push(at);
+  }
+  if (!isControl(rows[index]) && !has(rows[index], ["heading", "row"])) {
+    let at = index;
+    while (at > 0 && !has(rows[at], SECTIONS)) at--;
+    if (has(rows[at], ["heading"]) && !place.includes(at)) place.push(at);
+  }
+  return place.sort((a, b) => a - b);
 }
 
 /** The start of a heading's section or of a group, or the value after a term or label. */
@@ -93,12 +99,11 @@ function introducedBy(rows: readonly Row[], at: number): number[] {
 function withParents(
   rows: readonly Row[],
   indexes: number[],
-  tells: (row: Row) => boolean,
 ): Set<number> {
   const kept = new Set(indexes);
   for (const index of indexes) {
     for (let at = rows[index].parent; at !== undefined && !kept.has(at); at = rows[at].parent) {
-      if (tells(rows[at])) kept.add(at);
+      kept.add(at);
     }
   }
   return kept;

@@ -40,3 +40,22 @@ Deno.test("a broken or very deep tree is declined", () => {
     assert.equal(axtree.compress(readInput(page(lines)), {}), undefined);
   }
 });
+
+Deno.test("a match follows its named group or its heading, between gaps that count controls", () => {
+  const text = page([
+    ' heading "Returns" level=2',
+    ...many(3, (n) => ` text "Rule ${n} is ${n === 1 ? "free postage" : "other"}."`),
+    ...["Billing", "Delivery"].flatMap((name, at) => [
+      ` group "${name}"`,
+      ...many(3, (n) => `  textbox "${["Street", "Postcode", "City"][n]}" e${at * 3 + n}`),
+    ]),
+  ]);
+  assert.deepEqual(view(axtree, text, { query: "postcode" }).split("\n").slice(1), [
+    "[1 control]",
+    'group "Billing" > textbox "Postcode" e1',
+    "[2 controls]",
+    'group "Delivery" > textbox "Postcode" e4',
+    "[1 control]",
+  ]);
+  assert.match(view(axtree, text, { query: "postage" }), /^h2 "Returns" > "Rule 1 is free/m);
+});
