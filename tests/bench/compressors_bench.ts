@@ -1,3 +1,5 @@
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
 import { Engine } from "../../engine/engine.ts";
 import { decode, encode } from "../../engine/text.ts";
 import { fixture, FIXTURES, many, shapeOfFixture } from "../engine/compressors/views.ts";
@@ -7,14 +9,13 @@ const MB = 1e6;
 /** MB per CPU-second. Pages and source code go through a full parser. */
 const TARGETS: Record<string, number> = { html: 3, source: 3 };
 const TARGET = 10;
-/**
- * The share of its speed that an input must keep on 10 MB. A shape may lose only what runs differ
- * by. A long line need only be linear: quadratic work would keep a tenth.
- */
-const KEPT = { level: 0.9, linear: 0.5 };
-/** Each size is timed on this much in all, or a short run could leave its garbage to the next. */
+/** A long line need only be linear: on 10 MB, quadratic work would keep a tenth of its speed. */
+const MIN_KEPT = 0.5;
+/** A loop times each size on this much in all, or a short run could leave its garbage to the next. */
 const TOTAL = 10 * MB;
-const RUNS = 3;
+const RUNS = { fresh: 3, loop: 2 };
+/** A new process first compresses this much, which loads the shape's parser. */
+const PRIMER = 20_000;
 
 /** Makes a text of about `size` characters. */
 type Maker = (size: number) => string;
@@ -75,7 +76,8 @@ const LONG_LINES: Record<string, Maker> = {
   ),
 };
 
-async function speedOf(make: Maker, size: number) {
+/** MB per CPU-second in a loop, once the code is optimised, and what came of the text. */
+async function inLoop(make: Maker, size: number) {
   // As read from a file: one flat string.
   const bytes = encode(make(size));
   const text = decode(bytes);
@@ -86,41 +88,78 @@ async function speedOf(make: Maker, size: number) {
       const { type, reason } = await engine.compress(text);
       outcome = reason ?? type;
     }
-  }, RUNS);
+  }, RUNS.loop);
   return { outcome, speed: bytes.length * (TOTAL / size) / MB / seconds };
 }
 
-function benchmarkOf(
-  makers: Record<string, Maker>,
-  targetOf: (name: string) => number,
-  kept: number,
-): Benchmark {
-  return async function* (only) {
-    for (const [name, make] of Object.entries(makers)) {
-      if (only.length > 0 && !only.includes(name)) continue;
-      const [small, large] = [await speedOf(make, MB), await speedOf(make, 10 * MB)];
-      const failed = [small, large].some(({ outcome }) => outcome === "compressor-failed");
-      yield {
-        cells: {
-          input: name,
-          view: [...new Set([small.outcome, large.outcome])].join(", "),
-          "MB/CPU-s on 1 MB": small.speed.toFixed(1),
-          "on 10 MB": large.speed.toFixed(1),
-          "speed kept": (large.speed / small.speed).toFixed(2),
-        },
-        met: !failed && small.speed >= targetOf(name) &&
-          large.speed >= small.speed * kept,
-      };
-    }
+/** MB per CPU-second on first use in a new process, which is how the product meets a large result. */
+function onFirstUse(make: Maker, size: number): number {
+  const folder = Deno.makeTempDirSync();
+  try {
+    const [primer, input] = [join(folder, "primer"), join(folder, "input")];
+    Deno.writeTextFileSync(primer, make(PRIMER));
+    Deno.writeTextFileSync(input, make(size));
+    const args = ["run", "-A", join(import.meta.dirname!, "compressors_once.ts"), primer, input];
+    const seconds = many(RUNS.fresh, () => Number(execFileSync(Deno.execPath(), args)));
+    return Deno.statSync(input).size / MB / Math.min(...seconds);
+  } finally {
+    Deno.removeSync(folder, { recursive: true });
+  }
+}
+
+/** The speeds in a loop on both sizes. They count only if no compressor failed. */
+async function loopsOf(make: Maker) {
+  const [small, large] = [await inLoop(make, MB), await inLoop(make, 10 * MB)];
+  const outcomes = new Set([small.outcome, large.outcome]);
+  return {
+    view: [...outcomes].join(", "),
+    failed: outcomes.has("compressor-failed"),
+    small: small.speed,
+    large: large.speed,
   };
 }
 
-/** Each shape's speed through `Engine.compress`, with detection, hashing and storing. */
-export const compressors = benchmarkOf(
-  SHAPES,
-  (name) => TARGETS[shapeOfFixture(name)] ?? TARGET,
-  KEPT.level,
-);
+function chosen(makers: Record<string, Maker>, only: string[]): [string, Maker][] {
+  return Object.entries(makers).filter(([name]) => only.length === 0 || only.includes(name));
+}
+
+/**
+ * Each shape's speed through `Engine.compress`, with detection, hashing and storing. Both speeds on
+ * 1 MB must meet the target, and first use must be no slower per byte on 10 MB.
+ */
+export const compressors: Benchmark = async function* (only) {
+  for (const [name, make] of chosen(SHAPES, only)) {
+    const [first, firstLarge] = [onFirstUse(make, MB), onFirstUse(make, 10 * MB)];
+    const { view, failed, small, large } = await loopsOf(make);
+    const target = TARGETS[shapeOfFixture(name)] ?? TARGET;
+    yield {
+      cells: {
+        input: name,
+        view,
+        "first use, MB/CPU-s on 1 MB": first.toFixed(1),
+        "first use on 10 MB": firstLarge.toFixed(1),
+        "loop on 1 MB": small.toFixed(1),
+        "loop on 10 MB": large.toFixed(1),
+        "loop's speed kept": (large / small).toFixed(2),
+      },
+      met: !failed && Math.min(first, small) >= target && firstLarge >= first,
+    };
+  }
+};
 
 /** One huge line, alone or amid a shape, must only take linear time. */
-export const longLines = benchmarkOf(LONG_LINES, () => 0, KEPT.linear);
+export const longLines: Benchmark = async function* (only) {
+  for (const [name, make] of chosen(LONG_LINES, only)) {
+    const { view, failed, small, large } = await loopsOf(make);
+    yield {
+      cells: {
+        input: name,
+        view,
+        "MB/CPU-s on 1 MB": small.toFixed(1),
+        "on 10 MB": large.toFixed(1),
+        "speed kept": (large / small).toFixed(2),
+      },
+      met: !failed && large >= small * MIN_KEPT,
+    };
+  }
+};
