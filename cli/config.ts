@@ -69,7 +69,7 @@ async function get([key]: string[], json: boolean): Promise<void> {
 
 function set([key, text]: string[]): Promise<void> {
   const value = checked(key, text);
-  // A misspelt provider would stop every gateway from starting.
+  // A reserved name, such as `via`, would stop every gateway from starting.
   if (settingOf(key) === SETTINGS.upstreams) new Upstreams({ [key.split(".")[1]]: text });
   return edit((entries) => entries.set(key, value));
 }

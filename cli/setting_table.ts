@@ -30,7 +30,7 @@ export const SETTINGS = {
     variable: "CAVEMAN_MODE",
     description: "shorten tool results, change nothing and only count, or also use images",
     default: "compress",
-    expects: MODES.join(" or "),
+    expects: "compress, record or pixel",
     check: (raw) => MODES.find((mode) => mode === String(raw).trim().toLowerCase()),
     turnOff: (current, wanted) => wanted === "record" ? wanted : current,
   } satisfies Setting<Mode>,

@@ -1,5 +1,5 @@
 /** How tersely the agent writes. */
-export const LEVELS = ["off", "lite", "full", "ultra"] as const;
+const LEVELS = ["off", "lite", "full", "ultra"] as const;
 
 /** One of the levels. */
 export type Level = typeof LEVELS[number];

@@ -16,7 +16,7 @@ export const syntax: Syntax = {
   options: {
     "--query <words>": "what the pack is for",
     "--budget <tokens>": `the most tokens to print, by o200k_base (default: ${DEFAULT_BUDGET})`,
-    "--prefer <source...>": "give this source priority; may be repeated",
+    "--prefer <source...>": "give priority to the sources that follow",
     "--json": "print the pack with its parts and what was left out",
   },
 };
