@@ -12,15 +12,17 @@ const TROUBLE_CODE = new RegExp(
     String.raw`(?:HTTP/[\d.]{1,3}"?|[sS]tatus(?:_?[cC]ode)?"?[:=]?) ?[45]\d\d\b|` +
     String.raw`"level": ?[456]0\b|[eE]xit(?:ed with)? (?:code|status):? [1-9]`,
 );
+const NUMBERED = /(?<![A-Za-z\d])[A-Za-z]*\d[A-Za-z\d]*/g;
 
 /** The words by which a text reports an error or a warning, if it does. */
 export function troubleIn(text: string): string | undefined {
+  if (text === "") return undefined;
   return (TROUBLE.exec(text) ?? TROUBLE_CODE.exec(text))?.[0];
 }
 
 /** A text with `*` for each run of letters and digits that has a digit: ids, times and counts. */
 export function masked(text: string): string {
-  return text.replace(/(?<![A-Za-z\d])[A-Za-z]*\d[A-Za-z\d]*/g, "*");
+  return text.replace(NUMBERED, "*");
 }
 
 /** One pattern for several that have no flags. */

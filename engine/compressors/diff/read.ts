@@ -8,6 +8,8 @@ export interface FileDiff {
 }
 
 export const HUNK = /^@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@/;
+/** The `a/` or `b/` before a path. */
+const SIDE = /^"?\w\//;
 /** Git puts at most this many lines, of modes, renames and ids, above `---`. */
 const MAX_HEADER_LINES = 7;
 
@@ -40,7 +42,7 @@ export function startsFile(lines: readonly string[], hunk: number): boolean {
 
 function readHeader(lines: readonly string[], hunk: number): FileDiff {
   const [from, to] = [hunk - 2, hunk - 1].map((at) => lines[at].slice(4).split("\t")[0]);
-  const redundant = from.slice(2) === to.slice(2) ? [hunk - 2] : [];
+  const redundant = from.replace(SIDE, "") === to.replace(SIDE, "") ? [hunk - 2] : [];
   for (let at = hunk - 3; at >= Math.max(0, hunk - 2 - MAX_HEADER_LINES); at--) {
     if (/^(?:index |diff |(?:new|deleted) file mode 100644)/.test(lines[at])) redundant.unshift(at);
     else if (!/^(?:old|new|deleted|(?:dis)?similarity|rename|copy) /.test(lines[at])) break;

@@ -63,7 +63,7 @@ class PageWriter {
   }
 
   private children({ name, children, attributes }: Element): void {
-    let number = Number(attributes.start) || 1;
+    let number = /^-?\d+$/.test(attributes.start ?? "") ? Number(attributes.start) : 1;
     for (const child of children) {
       if (typeof child === "string") this.line += child;
       else this.element(child, child.name === "li" && name === "ol" ? `${number++}.` : "-");

@@ -47,7 +47,14 @@ export function readItems(lines: readonly string[]): Item[] {
   let heading: Item | undefined;
   let last: Item | undefined;
   let inner = "";
-  const add = (at: number, text: string, parent?: Item, size?: string, long?: string[]) => {
+  const add = (
+    at: number,
+    text: string,
+    parent?: Item,
+    size?: string,
+    mode?: string,
+    owner?: string,
+  ) => {
     const arrow = text.indexOf(ARROW);
     const link = arrow < 0 ? undefined : text.split(ARROW)[1];
     const own = arrow < 0 ? text : text.slice(0, arrow);
@@ -58,7 +65,6 @@ export function readItems(lines: readonly string[]): Item[] {
       !path.includes("/", inner.length) && !path.includes("\\", inner.length) && path !== inner;
     if (!isBeside) inner = folderOf(path);
     const folder = isBeside ? last!.folder : (parent ? `${pathOf(parent)}/` : "") + inner;
-    const [mode, owner] = [long?.[1], long?.[2]];
     const isFolder = mode?.[0] === "d" || slashed;
     const name = path.slice(inner.length);
     items.push(
@@ -70,7 +76,7 @@ export function readItems(lines: readonly string[]): Item[] {
   lines.forEach((line, at) => {
     let match;
     if (isPath(line)) add(at, line, heading);
-    else if ((match = LONG.exec(line))) add(at, match[4], heading, match[3], match);
+    else if ((match = LONG.exec(line))) add(at, match[4], heading, match[3], match[1], match[2]);
     else if ((match = BRANCH.exec(line))) {
       const depth = match[1].length / 4;
       branches[depth] = add(at, match[3], branches[depth - 1], match[2]?.match(SIZE)?.[0]);
@@ -85,7 +91,7 @@ export function readItems(lines: readonly string[]): Item[] {
   const folders = new Set(items.map(({ folder }) => folder));
   const paths = new Set([...folders].map((folder) => folder.slice(0, -1)));
   const names = new Set([...paths].map((path) => path.slice(folderOf(path).length)));
-  for (const item of items) item.isFolder ||= names.has(item.name) && paths.has(pathOf(item));
+  items.forEach((item) => item.isFolder ||= names.has(item.name) && paths.has(pathOf(item)));
   return items;
 }
 

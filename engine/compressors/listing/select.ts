@@ -50,9 +50,8 @@ function separatorsIn(folder: string): number {
 
 function largest(items: Item[], count: number): Item[] {
   const found: { item: Item; bytes: number }[] = [];
-  for (const item of items) {
-    if (!item.size) continue;
-    const bytes = bytesOf(item.size);
+  for (const item of items.filter(({ size }) => size)) {
+    const bytes = bytesOf(item.size!);
     if (found.length === count && bytes <= found[count - 1].bytes) continue;
     found.push({ item, bytes });
     found.sort((a, b) => b.bytes - a.bytes).splice(count);

@@ -1,5 +1,6 @@
 import type { Span } from "../gaps.ts";
 import { isStamped } from "../log/detect.ts";
+import { anyOf } from "../signals.ts";
 
 /** Lines that one command may have printed. */
 export interface Piece extends Span {
@@ -12,23 +13,23 @@ const DIVIDER =
   /^(?:\$ [\w./]|> [@\w/.-]{1,80}@\d\S* \S+$|(?:={3}|-{3})(?: [^=]{1,80} (?:={3}|-{3}))?$|==> .{1,300} <==$)/;
 const DIFF_LINE =
   /^(?:[-+ \\]|$|@@|diff --|index |(?:new|deleted|old) (?:file )?mode|(?:dis)?similarity |(?:rename|copy) (?:from|to) |Binary files )/;
+const HIT = /^[\w./@-]{1,200}[./][\w-]{1,40}(?::\d+:(?!\d+:? | (?:error|warning|note)\b)|-\d+-)/;
+const ENTRY = /^[-dl][-rwxsStT]{9}[ .@+]/;
+const PATH = /^[\w@-]{0,80}[./][\w./@-]{1,300}(?<!\.)$/;
+const EARLY_STAMP = /^(?:level=|\S[^:]{0,40}\d\d:\d\d)/;
 /** Forms that a single line shows. */
-const FORMS: [form: string, test: (line: string) => boolean][] = [
-  ["record", (line) => line.startsWith('{"') && line.endsWith("}")],
-  [
-    "hit",
-    (line) =>
-      /^[\w./@-]{1,200}[./][\w-]{1,40}(?::\d+:(?!\d+:? | (?:error|warning|note)\b)|-\d+-)/.test(
-        line,
-      ),
-  ],
-  ["entry", (line) => /^[-dl][-rwxsStT]{9}[ .@+]/.test(line)],
-  ["path", (line) => /^[\w@-]{0,80}[./][\w./@-]{1,300}(?<!\.)$/.test(line)],
-  ["log", (line) => /^(?:level=|\S[^:]{0,40}\d\d:\d\d)/.test(line) && isStamped(line)],
+const FORMS: { form: string; test(line: string): boolean }[] = [
+  { form: "record", test: (line) => line.startsWith('{"') && line.endsWith("}") },
+  { form: "hit", test: (line) => HIT.test(line) },
+  { form: "entry", test: (line) => ENTRY.test(line) },
+  { form: "path", test: (line) => PATH.test(line) },
+  { form: "log", test: (line) => EARLY_STAMP.test(line) && isStamped(line) },
 ];
 /** What may stand within a run of a form: blank lines, indented ones, and grep's `--`. */
 const CONTINUATION = /^(?:\s|$|--$)/;
 const OPENING = /^(?:diff --git |```|[[{]$)/;
+/** Only such a line can start a piece. Most cannot, and this one test tells. */
+const MAY_START = anyOf(DIVIDER, OPENING, /^[[{]["{]/, HIT, ENTRY, PATH, EARLY_STAMP);
 /** A shorter run of one form is too small to be worth a view of its own. */
 const MIN_RUN_LINES = 10;
 /** JSON on one line is worth a view from this length. */
@@ -40,7 +41,7 @@ const MAX_STRAY_LINES = 4;
 export function piecesOf(lines: readonly string[]): Piece[] {
   const pieces: Piece[] = [];
   for (let at = 0; at < lines.length; at++) {
-    const { to, form } = runAt(lines, at);
+    const { to, form } = MAY_START.test(lines[at]) ? runAt(lines, at) : { to: at, form: undefined };
     const last = pieces.at(-1);
     if (form === undefined && last && last.form === undefined) last.to = to;
     else pieces.push({ from: at, to, form });
@@ -51,13 +52,12 @@ export function piecesOf(lines: readonly string[]): Piece[] {
 
 /** How many lines have no form and continue nothing, as prose and other commands' output do. */
 export function formlessLines(lines: readonly string[]): number {
-  return lines.filter((line) => !CONTINUATION.test(line) && !FORMS.some(([, test]) => test(line)))
+  return lines.filter((line) => !CONTINUATION.test(line) && !FORMS.some(({ test }) => test(line)))
     .length;
 }
 
 function runAt(lines: readonly string[], from: number): Omit<Piece, "from"> {
   const line = lines[from];
-  if (CONTINUATION.test(line)) return { to: from };
   const before = (ends: (line: string) => boolean) => {
     let to = from;
     while (to + 1 < lines.length && !ends(lines[to + 1])) to++;
@@ -84,9 +84,9 @@ function runAt(lines: readonly string[], from: number): Omit<Piece, "from"> {
 }
 
 function runOfForm(lines: readonly string[], from: number): Omit<Piece, "from"> {
-  const found = FORMS.find((each) => each[1](lines[from]));
+  const found = FORMS.find(({ test }) => test(lines[from]));
   if (!found) return { to: from };
-  const [form, test] = found;
+  const { form, test } = found;
   let [to, count, strays] = [from, 1, 0];
   for (
     let at = from + 1;

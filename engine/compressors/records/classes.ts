@@ -8,8 +8,6 @@ export interface Class {
 
 /** Up to this many rows with one oddity are all shown. Of more, the first and last are. */
 export const FEW = 4;
-/** Most columns repeat a few values, so the class of this many is worked out only once. */
-const REMEMBERED = 256;
 
 /** All of a few rows, or the first and last of many. */
 export function aFew(rows: number[]): number[] {
@@ -26,19 +24,16 @@ export function classesOf(
   limit = Infinity,
 ): Class[] | undefined {
   const byName = new Map<string, Class>();
-  const byValue = new Map<string, Class>();
   let found: Class | undefined;
   for (let index = 0; index < values.length; index++) {
-    if (index === 0 || values[index] !== values[index - 1]) found = byValue.get(values[index]);
-    if (!found) {
+    if (index === 0 || values[index] !== values[index - 1]) {
       const name = nameOf(values[index], index);
-      if (name === undefined) continue;
-      found = byName.get(name);
-      if (!found && byName.set(name, found = { count: 0, rows: [] }).size > limit) return undefined;
-      if (byValue.size < REMEMBERED) byValue.set(values[index], found);
+      found = name === undefined ? undefined : byName.get(name);
+      if (name !== undefined && !found) byName.set(name, found = { count: 0, rows: [] });
+      if (byName.size > limit) return undefined;
     }
     // Past a few, each row takes the place of the last.
-    found.rows[Math.min(found.count++, FEW)] = rows[index];
+    if (found) found.rows[Math.min(found.count++, FEW)] = rows[index];
   }
   return [...byName.values()].map(({ count, rows }) => ({ count, rows: aFew(rows) }));
 }

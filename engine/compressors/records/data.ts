@@ -15,8 +15,7 @@ const MAX_PEAKS = 8;
 const FORMS = { count: 5, chars: 60 };
 const STATE = /(?:^|[ ._-])(?:stat(?:us|e)?|phase|health|ready|result|outcome|active|severity)$/i;
 const NO_VALUE = /^(?:|""|-|\?|\\N|<?(?:null|none|nil|nan|n\/?a|unknown|undefined)>?)$/i;
-const ASCII = /^[ -~]*$/;
-const ASCII_WORDS = /[A-Za-z\d ]+/g;
+const ONE_WORD = /^[A-Za-z\d ]+$/;
 const WORDS = /[\p{L}\p{N} ]+/gu;
 const DATE = /^(\d{4})[-/](\d\d)[-/]\d\d/;
 
@@ -69,8 +68,8 @@ function formsOf(column: Column): Class[] {
 /** A value's punctuation: `a@a.a` for an address, `a-a-a` for a date. */
 function formOf(value: string): string {
   if (NO_VALUE.test(value)) return value;
-  // The pattern for every script is slow to compile, and most values do not need it.
-  return value.slice(0, FORMS.chars).replace(ASCII.test(value) ? ASCII_WORDS : WORDS, "a");
+  if (ONE_WORD.test(value)) return "a";
+  return value.slice(0, FORMS.chars).replace(WORDS, "a");
 }
 
 function oddDates(column: Column): number[] {

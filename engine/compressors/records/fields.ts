@@ -31,10 +31,11 @@ export function placesOf(names: readonly string[]): Places {
   return new Map(names.map((name, at) => [name, at]));
 }
 
-/** Collects the fields of one record after another. Neighbours with the same names share them. */
+/** Collects the fields of one record after another. Records with the same names share them. */
 export class FieldCollector {
   readonly #names: string[] = [];
   readonly #values: string[] = [];
+  readonly #known = new Map<string, Places>();
   #count = 0;
   #places: Places | undefined;
 
@@ -57,7 +58,10 @@ export class FieldCollector {
       this.#names.length = count;
       this.#places = undefined;
     }
-    return new Cells(this.#places ??= placesOf(this.#names), this.#values.slice(0, count));
+    const names = this.#names;
+    // No name holds a NUL: such a text is binary.
+    this.#places ??= this.#known.getOrInsertComputed(names.join("\0"), () => placesOf(names));
+    return new Cells(this.#places, this.#values.slice(0, count));
   }
 }
 

@@ -85,7 +85,9 @@ function cellsOf(line: string, gutters: number[]): string[] | undefined {
   const count = gutters.length + 1;
   if (gutters.every((at) => isBlankAt(line, at))) {
     const cells = slices(line, gutters);
-    return cells.filter(Boolean).length > Math.max(1, count / 3) ? cells : undefined;
+    return cells.reduce((sum, cell) => cell ? sum + 1 : sum, 0) > Math.max(1, count / 3)
+      ? cells
+      : undefined;
   }
   const text = line.trim();
   if (!line.includes("  ")) return undefined;

@@ -18,8 +18,14 @@ const CLOSERS = [["<!--", "-->"], ["<![CDATA[", "]]>"], ["<?", "?>"], ["<!", ">"
 
 /** A nameless node for the whole text, unless tags mismatch. A text cut short ends what is open. */
 export function parseXml(text: string): XmlNode | undefined {
-  const tag = /<(\/?)([\p{L}_][^\s/<>]{0,200})(?=[\s/>])(?:[^<>"']|"[^"]*"|'[^']*'){0,2000}>/uy;
+  const tag = /<\/?[\p{L}_][^\s/<>]{0,200}(?=[\s/>])(?:[^<>"']|"[^"]*"|'[^']*'){0,2000}>/uy;
   const ink = /\S/g;
+  const word = /[^\s/>]+/y;
+  const nameAt = (start: number) => {
+    word.lastIndex = start;
+    word.test(text);
+    return text.slice(start, word.lastIndex);
+  };
   const nodeAt = (name: string, start: number, inner: number, end: number): XmlNode => (
     { name, start, inner, outer: end, end, children: [], hasText: false }
   );
@@ -36,9 +42,9 @@ export function parseXml(text: string): XmlNode | undefined {
       if (start < 0) break;
     }
     tag.lastIndex = start;
-    const match = tag.exec(text);
+    const isTag = tag.test(text);
     at = tag.lastIndex;
-    if (!match) {
+    if (!isTag) {
       const closer = CLOSERS.find(([opener]) => text.startsWith(opener, start))?.[1];
       const end = text.indexOf(closer ?? "<", start + 1);
       if (end < 0) return ending(parent, start);
@@ -46,12 +52,15 @@ export function parseXml(text: string): XmlNode | undefined {
       at = end + closer.length;
       if (closer === "]]>") parent.hasText = true;
       else parent.children.push(nodeAt("", start, at, at));
-    } else if (match[1]) {
-      if (open.pop()!.name !== match[2]) return undefined;
-      [parent.outer, parent.end] = [start, at];
+    } else if (text[start + 1] === "/") {
+      if (open.pop()!.name !== nameAt(start + 2)) return undefined;
+      parent.outer = start;
+      parent.end = at;
+      // A list that grew keeps room to grow, several times its size. A copy does not.
+      if (parent.children.length > 0) parent.children = parent.children.slice();
     } else {
       const isEmpty = text[at - 2] === "/";
-      const node = nodeAt(match[2], start, at, isEmpty ? at : text.length);
+      const node = nodeAt(nameAt(start + 1), start, at, isEmpty ? at : text.length);
       parent.children.push(node);
       if (!isEmpty && open.push(node) > MAX_DEPTH) return undefined;
     }
@@ -70,9 +79,14 @@ export function forEachAttribute(
   { name, start, inner }: XmlNode,
   visit: (key: string, value: string) => void,
 ): void {
-  const attribute = /\s+([^\s=]+)\s*=\s*(?:"([^"]*)"|'([^']*)')/y;
-  attribute.lastIndex = start + name.length + 1;
-  for (let match; attribute.lastIndex < inner - 2 && (match = attribute.exec(text));) {
-    visit(match[1], match[2] ?? match[3]);
+  const attribute = /\s+[^\s=]+\s*=\s*(?:"[^"]*"|'[^']*')/y;
+  let from = attribute.lastIndex = start + name.length + 1;
+  for (; from < inner - 2 && attribute.test(text); from = attribute.lastIndex) {
+    const equals = text.indexOf("=", from);
+    const close = attribute.lastIndex - 1;
+    visit(
+      text.slice(from, equals).trim(),
+      text.slice(text.indexOf(text[close], equals) + 1, close),
+    );
   }
 }

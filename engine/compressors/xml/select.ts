@@ -21,6 +21,7 @@ export function hiddenIn(
 ): Map<XmlNode, XmlEntry> {
   const hidden = new Map<XmlNode, XmlEntry>();
   const chosen = new Set<XmlNode>();
+  const isChosen = (node: XmlNode) => chosen.has(node);
   const visit = (parents: XmlNode[]) => {
     for (const { nodes, adjacent } of childrenByName(parents).values()) {
       visit(nodes);
@@ -28,15 +29,13 @@ export function hiddenIn(
       if (nodes.length >= MIN_VALUES && adjacent >= nodes.length / 2) {
         const entries = readEntries(text, nodes, Boolean(options.query));
         for (const index of choose(entries, options)) chosen.add(nodes[index]);
-        for (const entry of entries) hidden.set(entry.node, entry);
+        entries.forEach((entry) => hidden.set(entry.node, entry));
       }
-      for (const node of nodes) {
-        if (node.children.some((child) => chosen.has(child))) chosen.add(node);
-        if (chosen.has(node)) hidden.delete(node);
-      }
+      for (const node of nodes) if (node.children.some(isChosen)) chosen.add(node);
     }
   };
   visit([root]);
+  for (const node of chosen) hidden.delete(node);
   return hidden;
 }
 

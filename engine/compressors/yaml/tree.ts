@@ -18,6 +18,7 @@ const STEP = 2;
 /** Anchors and tags are shorter than this. */
 const MAX_PROPERTY_CHARS = 200;
 const KEY = /^("(?:[^"\\]|\\.){0,200}"|'[^']{0,200}'|[^\s"'[{#]\S{0,200}?):(?: +|$)/;
+const DOCUMENT = /^---(?: |$)/;
 const DASH = /^-(?: +|$)/;
 /** An anchor, a tag or a comment, after which a map or a list may still follow. */
 const NO_SCALAR = /^(?:[&!]\S*)?(?: *#.*)?$/;
@@ -54,7 +55,7 @@ export function readDocuments(lines: readonly string[]): YamlNode[] | undefined 
     let indent = indentOf(lines[at]);
     let text = lines[at].trim();
     if (text === "") continue;
-    const starts = indent === 0 && /^---(?: |$)/.test(text);
+    const starts = indent === 0 && DOCUMENT.test(text);
     if (starts || open.length === 0) {
       endDocument();
       open = [{ node: nodeAt(at, "document", "", starts ? text.slice(4) : ""), indent: -1 }];
@@ -84,7 +85,7 @@ export function readDocuments(lines: readonly string[]): YamlNode[] | undefined 
       else add(nodeAt(at, "stray", "", text), indent);
       if (open.length > MAX_DEPTH) return undefined;
     }
-    for (const { node } of open) node.to = at;
+    for (let depth = 0; depth < open.length; depth++) open[depth].node.to = at;
   }
   endDocument();
   return documents;
