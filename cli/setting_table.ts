@@ -30,7 +30,7 @@ export const SETTINGS = {
     variable: "CAVEMAN_MODE",
     description: "shorten tool results, change nothing and only count, or also use images",
     default: "compress",
-    expects: "compress, record or pixel",
+    expects: MODES.join(" or "),
     check: (raw) => MODES.find((mode) => mode === String(raw).trim().toLowerCase()),
     turnOff: (current, wanted) => wanted === "record" ? wanted : current,
   } satisfies Setting<Mode>,
