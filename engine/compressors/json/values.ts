@@ -1,6 +1,6 @@
 import type { CompressorOptions } from "../compressor.ts";
 import { counted } from "../gaps.ts";
-import { aFew } from "../records/classes.ts";
+import { aFew, MAX_CATEGORIES } from "../records/classes.ts";
 import { indexesOf, textEntry } from "../records/entry.ts";
 import { describeEntries } from "../records/facts.ts";
 import { extremesOf } from "../records/numbers.ts";
@@ -87,5 +87,5 @@ export function chooseNumbers(
 
 /** Only numbers that repeat a few values have rare ones, and measures show at once that they do not. */
 function mayBeCodes(numbers: Float64Array): boolean {
-  return new Set(numbers.subarray(0, 4 * odd.MAX_CATEGORIES)).size <= odd.MAX_CATEGORIES;
+  return new Set(numbers.subarray(0, 4 * MAX_CATEGORIES)).size <= MAX_CATEGORIES;
 }

@@ -60,7 +60,8 @@ function largest(items: Item[], count: number): Item[] {
 }
 
 function bytesOf(size: string): number {
-  return parseFloat(size.replace(",", ".")) * 1024 ** ("KMGT".indexOf(size[size.length - 1]) + 1);
+  const unit = 2 ** (10 * ("KMGT".indexOf(size[size.length - 1]) + 1));
+  return parseFloat(size.includes(",") ? size.replace(",", ".") : size) * unit;
 }
 
 /** The ends, the query's matches, and rare modes and owners. A file named `error` is no error. */

@@ -1,6 +1,6 @@
 import type { CompressorOptions } from "../compressor.ts";
 import { aFew, type Class, classesOf } from "./classes.ts";
-import { type Column, columnsOf, type Entry, tally } from "./entry.ts";
+import { type Column, columnsOf, type Entry } from "./entry.ts";
 import { extremesOf, isOrdered, measuresIn } from "./numbers.ts";
 import { isRare, MIN_VALUES, outliers } from "./oddities.ts";
 import { selectNotable } from "./select.ts";
@@ -30,7 +30,7 @@ export function selectData(
 ): Set<number> {
   const kept = selectNotable(entries, options, all);
   const columns = all.filter(({ rows }) => rows.length >= MIN_VALUES);
-  const flaws: Class[] = [];
+  const flaws: Omit<Class, "first">[] = [];
   const peaks: number[] = [];
   for (const column of columns) {
     const numbers = measuresIn(column);
@@ -47,7 +47,7 @@ export function selectData(
   return kept;
 }
 
-function classOf(rows: number[]): Class {
+function classOf(rows: number[]) {
   return { count: rows.length, rows: aFew(rows) };
 }
 
@@ -83,11 +83,13 @@ function oddDates(column: Column): number[] {
   return outliers(column, months.map((month) => month - middle)).flatMap(({ rows }) => rows);
 }
 
-function unusualStates({ rows, values }: Column): number[] {
+function unusualStates(column: Column): number[] {
+  const { rows, values } = column;
   const most = Math.min(UNUSUAL_STATE.rows, rows.length * UNUSUAL_STATE.share);
-  const states = values.map((value) => value.replace(/ \d.*/, ""));
-  const unusual = tally(states, UNUSUAL_STATE.rows).filter(([, count]) => count <= most);
-  return rows.filter((_, index) => unusual.some(([state]) => state === states[index]));
+  const stateOf = (value: string) => value.includes(" ") ? value.replace(/ \d.*/, "") : value;
+  const unusual = (classesOf(column, stateOf, UNUSUAL_STATE.rows) ?? [])
+    .filter(({ count }) => count <= most).map(({ first }) => stateOf(values[first]));
+  return unusual.length ? rows.filter((_, index) => unusual.includes(stateOf(values[index]))) : [];
 }
 
 /** The rows that share a key, where only one or two keys are shared. */

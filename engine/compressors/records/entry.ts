@@ -1,3 +1,4 @@
+import type { Class } from "./classes.ts";
 import { type Cells, type Fields, NO_FIELDS } from "./fields.ts";
 
 /** What the selector needs to know of one record: a log entry, an object, a row or an element. */
@@ -20,6 +21,8 @@ export interface Column {
   values: string[];
   /** What `measuresIn` found, once it has been asked. */
   measures?: Float64Array | null;
+  /** What `distinctIn` found, once it has been asked. */
+  distinct?: Class[] | null;
 }
 
 /** An entry with no fields of its own: it has none, or its columns are given apart from it. */
@@ -75,11 +78,8 @@ export function columnsOf(
   return [...columns.values()].filter(({ name }) => wanted(name));
 }
 
-/** How often each value occurs, the commonest first. Nothing if over `limit` values differ. */
-export function tally(
-  values: readonly (string | undefined)[],
-  limit = Infinity,
-): [string, number][] {
+/** How often each value occurs, the commonest first. */
+export function tally(values: readonly (string | undefined)[]): [string, number][] {
   const counts = new Map<string, [string, number]>();
   let count: [string, number] | undefined;
   for (let index = 0; index < values.length; index++) {
@@ -87,7 +87,7 @@ export function tally(
     if (value === undefined) continue;
     if (value !== count?.[0]) count = counts.get(value);
     if (count) count[1]++;
-    else if (counts.set(value, count = [value, 1]).size > limit) return [];
+    else counts.set(value, count = [value, 1]);
   }
   return [...counts.values()].sort((a, b) => b[1] - a[1]);
 }

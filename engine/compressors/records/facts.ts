@@ -1,5 +1,6 @@
 import { counted } from "../gaps.ts";
 import { troubleIn } from "../signals.ts";
+import { distinctIn } from "./classes.ts";
 import { type Column, columnsOf, type Entry, tally } from "./entry.ts";
 import { extremesOf, isOrdered, measuresIn } from "./numbers.ts";
 
@@ -61,9 +62,11 @@ function factsAbout(
 
 function factAbout(column: Column, categories: number): string | undefined {
   const { name, values } = column;
-  const counts = tally(values, categories);
+  const counts = (distinctIn(column) ?? []).toSorted((a, b) => b.count - a.count)
+    .map(({ first, count }) => [values[first], count] as const);
   if (counts.length === 1) return undefined;
-  if (counts.length > 0 && counts.every(([value]) => value.length <= MAX_VALUE_CHARS)) {
+  const areFew = counts.length > 0 && counts.length <= categories;
+  if (areFew && counts.every(([value]) => value.length <= MAX_VALUE_CHARS)) {
     return `${name} (${counts.map(([value, count]) => `${count} × ${value || '""'}`).join(", ")})`;
   }
   const numbers = measuresIn(column);

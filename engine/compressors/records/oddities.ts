@@ -1,5 +1,5 @@
 import { masked } from "../signals.ts";
-import { aFew, type Class, classesOf, FEW } from "./classes.ts";
+import { aFew, type Class, classesOf, distinctIn, FEW, MAX_CATEGORIES } from "./classes.ts";
 import type { Column } from "./entry.ts";
 import { extremesOf, isOrdered } from "./numbers.ts";
 
@@ -15,8 +15,6 @@ export const MIN_VALUES = 8;
 const RARE_SHARE = 0.05;
 /** Where more rows than this share are rare, the column merely has a long tail. */
 const MAX_TAIL_SHARE = 0.12;
-/** A column with more values than this holds names or measures, not categories. */
-export const MAX_CATEGORIES = 32;
 /** An outlier lies this many spreads (10th to 90th percentile) outside them: past a long tail. */
 const OUTLIER_SPREADS = 3;
 /** Percentiles come from this many numbers, taken at golden-ratio steps, which no period follows. */
@@ -27,10 +25,10 @@ const FIRST_WORD = /^\s{0,20}\S{0,40}/;
 const MOMENT = /\d\d:\d\d|^\d{4}-\d\d-\d\d/;
 
 /** Ways to class values, the finest first: as they are, without numbers, by their first word. */
-const CLASSINGS: readonly ((value: string) => string)[] = [
-  (value) => value,
-  (value) => masked(value.slice(0, FORM_CHARS)),
-  (value) => masked(FIRST_WORD.exec(value)![0]),
+const CLASSINGS: readonly ((column: Column) => Class[] | undefined)[] = [
+  distinctIn,
+  (column) => classesOf(column, (value) => masked(value.slice(0, FORM_CHARS)), MAX_CATEGORIES),
+  (column) => classesOf(column, (value) => masked(FIRST_WORD.exec(value)![0]), MAX_CATEGORIES),
 ];
 
 /** Whether few enough of a column's rows are in a class. */
@@ -42,8 +40,8 @@ export function isRare({ count }: Class, { rows }: Column): boolean {
 export function rareValues(column: Column, numeric: boolean): Oddity[] {
   const { values } = column;
   if (MOMENT.test(values[0].slice(0, FORM_CHARS / 2))) return [];
-  for (const nameOf of numeric ? CLASSINGS.slice(0, 1) : CLASSINGS) {
-    const classes = classesOf(column, nameOf, MAX_CATEGORIES);
+  for (const classing of numeric ? CLASSINGS.slice(0, 1) : CLASSINGS) {
+    const classes = classing(column);
     if (!classes) continue;
     const rare = classes.filter((each) => isRare(each, column));
     const tail = rare.reduce((sum, { count }) => sum + count, 0);

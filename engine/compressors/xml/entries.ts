@@ -1,5 +1,5 @@
 import type { Entry } from "../records/entry.ts";
-import { FieldCollector, namesOf } from "../records/fields.ts";
+import { FieldCollector, namesOf, type Places } from "../records/fields.ts";
 import { forEachAttribute, type XmlNode } from "./parse.ts";
 
 /** An element as a record. Its attributes and those of its near descendants are its fields. */
@@ -21,17 +21,27 @@ const NAME_FIELD = /(?:^|\.)(?:\w*name|id|path|file|loc|link|href|artifactId)$/i
 export function readEntries(text: string, nodes: XmlNode[], hasQuery: boolean): XmlEntry[] {
   const collector = new FieldCollector();
   const isOutcome = ({ name }: XmlNode) => OUTCOME_TAG.test(name);
+  const lead = isOutcome(nodes[0]) ? nodes[0].name : "";
+  const searched = new Map<Places, { outcomes: number[]; sayings: number[] }>();
   return nodes.map((node) => {
     collect(text, node, "", 0, collector);
     const fields = collector.take();
-    let flagged = node.children.some(isOutcome);
-    let said = isOutcome(node) ? node.name : "";
-    fields.forEach((value, name) => {
-      flagged ||= OUTCOME_FIELD.test(name) && FAILED.test(value);
-      if (!NAME_FIELD.test(name)) said += ` ${value}`;
-    });
+    const { outcomes, sayings } = searched.getOrInsertComputed(fields.places, searchedIn);
+    const flagged = node.children.some(isOutcome) ||
+      outcomes.some((at) => FAILED.test(fields.values[at]));
+    const said = `${lead} ${sayings.map((at) => fields.values[at]).join(" ")}`;
     return { node, fields, flagged, text: hasQuery ? text.slice(node.start, node.end) : said };
   });
+}
+
+/** The places of the fields that give an outcome, and of those that may tell of an error. */
+function searchedIn(places: Places) {
+  const where = (test: (name: string) => boolean) =>
+    [...places].filter(([name]) => test(name)).map(([, at]) => at);
+  return {
+    outcomes: where((name) => OUTCOME_FIELD.test(name)),
+    sayings: where((name) => !NAME_FIELD.test(name)),
+  };
 }
 
 function collect(text: string, node: XmlNode, path: string, depth: number, into: FieldCollector) {
@@ -41,13 +51,14 @@ function collect(text: string, node: XmlNode, path: string, depth: number, into:
   if (node.hasText) into.add(path || node.name, text.slice(node.inner, node.outer).trim());
   else if (children.length === 0 && path) into.add(path, "");
   if (node.hasText || depth === FIELD_DEPTH || children.length === 0) return;
-  const seen = new Set([""]);
+  // Most elements have one child, which needs no record of the names seen.
+  const seen = children.length > 1 ? new Set<string>() : undefined;
   children.forEach((child, at) => {
     const { name } = child;
     // Repeated children are records of their own. Of counters, the first is the total.
     const repeats = children[at + 1]?.name === name && name !== "counter";
-    if (!seen.has(name) && !repeats) collect(text, child, prefix + name, depth + 1, into);
-    seen.add(name);
+    if (name && !seen?.has(name) && !repeats) collect(text, child, prefix + name, depth + 1, into);
+    seen?.add(name);
   });
 }
 

@@ -1,5 +1,6 @@
 import type { CompressorOptions, Gap } from "../compressor.ts";
 import { counted, gapPays, runsOf, type Span } from "../gaps.ts";
+import { charsIn } from "../lines.ts";
 import { type Entry, indexesOf } from "../records/entry.ts";
 import { describeEntries } from "../records/facts.ts";
 import { FieldCollector } from "../records/fields.ts";
@@ -62,7 +63,7 @@ export class YamlCuts {
       if (joins) {
         previous!.cut.to = record.to;
         previous!.cut.holds += ` | ${like.changes}`;
-      } else if (like && gapPays(holds, this.#textOf(record).length)) {
+      } else if (like && gapPays(holds, this.#charsIn(record))) {
         previous = { model: like.model, cut: { from: record.from, to: record.to, holds } };
         this.#cuts.push(previous.cut);
       } else {
@@ -93,7 +94,7 @@ export class YamlCuts {
       const names = [...new Set(run.map(nameOf))].join(", ");
       const facts = describeEntries(run.map((node) => byNode.get(node)!));
       const cut = { from: run[0].from, to: run.at(-1)!.to, holds: facts + (names && `: ${names}`) };
-      if (!gapPays(cut.holds, this.#textOf(cut).length)) continue;
+      if (!gapPays(cut.holds, this.#charsIn(cut))) continue;
       this.#cuts.push(cut);
       for (const node of run) untold.add(node);
     }
@@ -132,6 +133,10 @@ export class YamlCuts {
 
   #isAsked(span: Span): boolean {
     return this.#words.length > 0 && mentions(this.#textOf(span), this.#words);
+  }
+
+  #charsIn({ from, to }: Span): number {
+    return charsIn(this.lines.slice(from, to + 1)) - 1;
   }
 
   #textOf({ from, to }: Span): string {
