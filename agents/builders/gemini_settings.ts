@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve, sep } from "node:path";
+import { parseEnv } from "node:util";
 import { parse } from "jsonc-parser";
 import type { Env } from "../launch/environment.ts";
 import { merge } from "../launch/inject.ts";
 import type { Request } from "./builder.ts";
 import { readText } from "./reading.ts";
-import { readDotenv } from "./user_files.ts";
 
 /** The parts of Gemini CLI's settings that a launch reads. */
 export interface GeminiSettings {
@@ -77,7 +77,9 @@ function nearestDotenv({ advanced }: GeminiSettings, home: string, cwd: string):
   ]).find((path) => existsSync(path));
   if (!file) return {};
   const excluded = file.includes(".gemini") ? [] : advanced?.excludedEnvVars ?? [];
-  const variables = Object.entries(readDotenv(file));
+  // Its parser also takes `NAME: value`.
+  const text = readText(file).replace(/^([ \t]*(?:export +)?[\w.-]+):[ \t]/gm, "$1=");
+  const variables = Object.entries(parseEnv(text) as Env);
   return Object.fromEntries(variables.filter(([name]) => !excluded.includes(name)));
 }
 

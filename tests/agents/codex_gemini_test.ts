@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync, lstatSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { build as gemini } from "../../agents/builders/gemini.ts";
 import { Desk, until } from "../support/desk.ts";
 
 const read = (desk, path) => Deno.readTextFileSync(join(desk.dir, path));
@@ -83,4 +84,13 @@ Deno.test("a set-up that cannot be routed runs as it is, and one line says why",
     assert.match(stderr, /^caveman: .* runs without Caveman: .*\n$/);
     assert.match(stderr, says);
   }
+});
+
+Deno.test("Gemini CLI keeps an upstream that its .env file gives with a colon", () => {
+  using desk = new Desk();
+  const url = "http://127.0.0.1:9/own";
+  desk.write("project/.env", `GEMINI_API_KEY: own\r\nGOOGLE_GEMINI_BASE_URL: ${url}\r\n`);
+  const env = { GEMINI_CLI_TRUST_WORKSPACE: "true" };
+  const { upstreams } = gemini({ args: [], env, cwd: desk.project, userHome: desk.dir });
+  assert.deepEqual(upstreams, { gemini: url });
 });
