@@ -96,7 +96,7 @@ export async function draftResult(
   });
   const lines = parseLines(laidOut.lines, call);
   const content = CONTENT[kind];
-  const pointed = seen && rules.canRetrieve ? withPointers(lines, seen, content) : lines;
+  const pointed = seen && rules.canRetrieve ? withPointers(lines, seen, content) : undefined;
 
   const head = classified.isFramed ? withoutBoilerplate(classified.head) : classified.head;
   const handle = handleOf(result.text);
@@ -115,13 +115,15 @@ export async function draftResult(
       saved,
     };
   };
-  const plain = viewOf(lines, base.lossy || Boolean(laidOut.isRespelled));
+  const isLossy = base.lossy || Boolean(laidOut.isRespelled);
+  const plain = viewOf(lines, isLossy);
   // Pointers must also pay for the marker that they bring.
-  const other = pointed.some((line, i) => line !== lines[i]) ? viewOf(pointed, true) : plain;
+  const other = pointed ? viewOf(pointed.lines, isLossy || !pointed.isWhole) : plain;
   const best = other.saved > plain.saved ? other : plain;
   if (rules.pixel && rules.canRetrieve) {
     // The same text, but without a marker of its own.
-    const text = head + (best === plain ? lines : pointed).map(({ raw }) => raw).join("\n") + tail;
+    const text = head + (best === plain ? lines : pointed!.lines).map(({ raw }) => raw).join("\n") +
+      tail;
     const pictured = await pixelView(
       { text, handle, saved: tokens - estimateTokens(text) },
       kind,

@@ -14,7 +14,7 @@ const EVERY = 10;
 const PADDED = /^[ \d]{6}\t/;
 
 /**
- * Numbers a read at its ends, after each gap and on every tenth line that is not blank. A search
+ * Numbers a read at its ends, after each gap and on every tenth line. A blank one goes without, but not twice running. A search
  * keeps the number of every hit, and thins those of its context.
  */
 export function thinNumbers(lines: readonly Line[], call: Call): string[] {
@@ -29,7 +29,8 @@ export function thinNumbers(lines: readonly Line[], call: Call): string[] {
     if (number === undefined || !(isContext || numbered?.test(raw))) return raw;
     const isInside = follows(lines[i - 1], line) &&
       (follows(line, lines[i + 1]) || pointerStart(lines[i + 1]) === number + 1);
-    if (!isInside || (number % EVERY === 0 && text !== "")) return raw.trimStart();
+    const isSpared = text === "" && lines[i - EVERY]?.text !== "";
+    if (!isInside || (number % EVERY === 0 && !isSpared)) return raw.trimStart();
     if (mark === "\t" && keepsTab) return text && mark + text;
     return looksPrefixed(text, call) ? raw.trimStart() : text;
   });

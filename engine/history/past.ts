@@ -78,7 +78,8 @@ export class Past {
     this.length++;
     if (!this.#current) return;
     const { result: { call, text }, turn, part, name, isFailedEdit } = this.#current;
-    if (view?.lossy && !isPoll(call!)) this.#gaps.set(keyOf(call!), turn);
+    const hasGap = view?.lossy || view?.type === "pointers";
+    if (hasGap && !isPoll(call!)) this.#gaps.set(keyOf(call!), turn);
     const sent = view?.text ?? text;
     if (isFailedEdit || !isIndexable(sent)) return;
     const { head, body } = unwrap(sent);

@@ -14,6 +14,13 @@ interface Pointer extends Target {
   last: number;
 }
 
+/** A result's lines, with pointers among them. */
+export interface Pointed {
+  lines: Line[];
+  /** They all point within the result, so its view leaves nothing out. */
+  isWhole: boolean;
+}
+
 /** A pointer makes the reader look elsewhere, so it must save a good deal more than it costs. */
 const MIN_SAVED_TOKENS = 12;
 /** Two anchors, and something between them. */
@@ -34,7 +41,11 @@ const FAILURE_LINES = 12;
 const PARAGRAPH_CHARACTERS = 240;
 
 /** Replaces each run that the model has seen, earlier or above, with a pointer between anchors. */
-export function withPointers(lines: readonly Line[], seen: Seen, content: Content): Line[] {
+export function withPointers(
+  lines: readonly Line[],
+  seen: Seen,
+  content: Content,
+): Pointed | undefined {
   const stays = failuresIn(lines, content);
   const forms = [...new Set([lines, withPrefixes(lines)])]
     .map((form) => ({ form, ends: runEnds(form, stays), above: new Seen() }))
@@ -75,12 +86,14 @@ export function withPointers(lines: readonly Line[], seen: Seen, content: Conten
     // Its last anchor may be the first of the next.
     showThrough(next = from = best.last);
   }
+  if (!named.size) return undefined;
   const write = pointerWriter(view.filter((each) => "here" in each));
-  return view.map((each) => {
+  const written = view.map((each): Line => {
     if ("raw" in each) return each;
     const text = write(each);
     return { raw: text, text, mark: "" };
   });
+  return { lines: written, isWhole: ![...named].some(Boolean) };
 }
 
 /** Which lines report a failure, and so stay in place even if they have been seen. */

@@ -339,3 +339,11 @@ Deno.test("a range of a log file has its shared start stated once, and loses no 
     view.includes('start with "2027-01-01T00:00:"') && view.length < lines.join().length * 0.8,
   );
 });
+
+Deno.test("a result that only repeats itself needs no handle, and goes whole if asked for again", async () => {
+  const twice = read("a.ts", [...code.slice(0, 20), "// Again.", ...code.slice(0, 20)]);
+  const [view, again] = await play(new Engine(), [twice, twice]);
+  assert.match(view, /^\[23-\d+ same as 2-\d+ above\]$/m);
+  assert.doesNotMatch(view, /ccr_/);
+  assert.equal(again, twice.text);
+});
