@@ -34,15 +34,15 @@ export class CallNames {
   /** Counts a call. The result names it among all the calls that have been counted by then. */
   add(call: Call): () => string {
     const { subject, isPath } = subjectOf(call);
-    const isCommand = !isPath && commandOf(call) !== undefined;
-    const key = `${isCommand ? "" : call.name} ${subject}`;
+    const tool = !isPath && commandOf(call) !== undefined ? "" : call.name;
+    const key = `${tool} ${subject}`;
     const ordinal = (this.#counts.get(key) ?? 0) + 1;
     this.#counts.set(key, ordinal);
     const base = subject.split(/[\\/]/).at(-1)!;
     if (isPath) this.#paths.set(base, (this.#paths.get(base) ?? new Set()).add(subject));
     return () => {
       const what = isPath ? shortest(subject, this.#paths.get(base)!) : subject && `\`${subject}\``;
-      return [isCommand ? "" : call.name, what, this.#counts.get(key)! > 1 && `#${ordinal}`].filter(
+      return [tool, what, this.#counts.get(key)! > 1 && `#${ordinal}`].filter(
         Boolean,
       ).join(
         " ",

@@ -68,7 +68,7 @@ export class Past {
     const texts = Object.entries(call.input).filter(([, value]) => isIndexable(value));
     for (const [key, value] of texts) {
       const what = texts.length > 1 ? key : "input";
-      this.seen.add(parseLines(String(value).split("\n")), () => `${what} of ${name()}`);
+      this.seen.add(parseLines(String(value).split("\n")), partOf(what, name));
     }
     return isWanted;
   }
@@ -85,14 +85,14 @@ export class Past {
     const { head, body } = unwrap(sent);
     // Inside a JSON envelope, text is escaped and so not verbatim.
     if (!sent.startsWith(head + body.slice(0, MIN_INDEXED_CHARACTERS))) return;
-    const partName = (): string => `text ${part + 1} of ${name()}`;
+    const source = part ? partOf(`text ${part + 1}`, name) : name;
     // A terminal's carriage returns are no part of the lines, but a file's are.
     const rows = body.split(kindOf(call!) === "output" ? /\r?\n/ : "\n");
     const lines = parseLines(withoutFactored(rows, NOT_VERBATIM), call);
-    this.seen.add(lines, part ? partName : name);
+    this.seen.add(lines, source);
     // Agents save a long diff to a file and read that, which numbers the signed lines.
     if (lines.some(({ number, text }) => number !== undefined && text.startsWith("@@ -"))) {
-      this.seen.add(parseLines(lines.map(({ text }) => text)), part ? partName : name);
+      this.seen.add(parseLines(lines.map(({ text }) => text)), source);
     }
   }
 
@@ -107,6 +107,11 @@ export class Past {
     if (kind !== "search") named.forEach((file) => this.#misquoted.delete(file));
     return named.length > 0;
   }
+}
+
+/** Made out here, as a closure inside a method would keep that method's texts alive. */
+function partOf(what: string, name: () => string): () => string {
+  return () => `${what} of ${name()}`;
 }
 
 function isIndexable(text: unknown): boolean {

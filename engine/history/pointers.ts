@@ -3,7 +3,7 @@ import { troubleIn } from "../compressors/signals.ts";
 import { follows, type Line } from "../results/lines.ts";
 import { estimateTokens } from "../tokens.ts";
 import { pointerText, pointerWriter, type Target } from "./pointer_text.ts";
-import { type Match, Seen, withPrefixes } from "./seen.ts";
+import { keyOf, type Match, Seen, withPrefixes } from "./seen.ts";
 
 /** What the lines are: one file, text that may have a file's lines, or a program's output. */
 export type Content = "read" | "file" | "output";
@@ -48,14 +48,18 @@ export function withPointers(
 ): Pointed | undefined {
   const stays = failuresIn(lines, content);
   const forms = [...new Set([lines, withPrefixes(lines)])]
-    .map((form) => ({ form, ends: runEnds(form, stays), above: new Seen() }))
-    .map((each) => ({ ...each, source: each.above.open() }));
+    .map((form) => ({
+      form,
+      keys: form.map(keyOf),
+      ends: runEnds(form, stays),
+      above: new Seen().open(),
+    }));
   const view: (Line | Pointer)[] = [];
   let next = 0;
   const showThrough = (last: number): void => {
     for (; next <= last; next++) {
       view.push(lines[next]);
-      for (const { form, above, source } of forms) above.push(form[next], source);
+      for (const { form, keys, above } of forms) above.push(form[next], keys[next]);
     }
   };
   const named = new Set<string | undefined>();
@@ -63,13 +67,13 @@ export function withPointers(
   for (let from = 0; from < lines.length;) {
     let best: Pointer | undefined;
     for (
-      const { form, ends, above }
+      const { form, keys, ends, above }
         of MEANINGFUL.test(lines[from].text) && effort < MAX_EFFORT * lines.length ? forms : []
     ) {
       for (const index of [seen, above]) {
-        const match = index.longest(form, from, ends[from]);
+        const match = index.longest(keys, from, ends[from]);
         effort += match.length;
-        const pointer = pointerAt(form, from, match, index, named);
+        const pointer = match.length >= MIN_RUN && pointerAt(form, from, match, index, named);
         if (pointer && (!best || pointer.last - pointer.first > best.last - best.first)) {
           best = pointer;
         }
@@ -82,7 +86,7 @@ export function withPointers(
     showThrough(best.first);
     view.push(best);
     named.add(best.source);
-    for (const { above, source } of forms) above.push(undefined, source);
+    for (const { above } of forms) above.push();
     // Its last anchor may be the first of the next.
     showThrough(next = from = best.last);
   }
