@@ -1,5 +1,4 @@
 import type { Span } from "./gaps.ts";
-import { indexesOf } from "./records/entry.ts";
 
 /** This many lines tell a shape. */
 export const SAMPLE_LINES = 60;
@@ -19,11 +18,12 @@ export function mostly(
   share: number,
   test: (line: string, index: number) => unknown,
 ): boolean {
-  const sample = indexesOf(lines.slice(0, SAMPLE_LINES), (line) => line !== "" && line !== "--");
-  const needed = Math.max(MIN_LINES, sample.length * share);
-  let possible = sample.length;
+  const sample = lines.slice(0, SAMPLE_LINES);
+  const counts = (line: string) => line !== "" && line !== "--";
+  let possible = sample.filter(counts).length;
+  const needed = Math.max(MIN_LINES, possible * share);
   return possible >= needed &&
-    sample.every((index) => test(lines[index], index) || --possible >= needed);
+    sample.every((line, index) => !counts(line) || test(line, index) || --possible >= needed);
 }
 
 /** How many of the lines in some spans, or else of all, are not blank. */

@@ -7,6 +7,7 @@ const HEADING = /^#{1,6} \S/;
 const MARKDOWN = /^#{2,6} \p{L}|\]\((?:http|[#.])|\*\*\p{L}[^*]+\*\*/u;
 const BULLET = /^\s*(?:[-*+>]|\d+[.)]) /;
 const MARKUP = /`[^`]*`|\]\([^)]*\)|https?:\S+|\*\*/g;
+const ASCII = /^[ -~]*$/;
 /** Scripts that put no spaces between words. */
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Khmer}\p{sc=Lao}]{4}/u;
 const SENTENCE_END = /[\p{L}\p{M})`"”*]\p{Sentence_Terminal}(?:\s|$)|[。！？]|\p{sc=Thai} /u;
@@ -35,10 +36,11 @@ export const prose: Compressor = {
   detects({ lines }) {
     const sample = outsideFences(lines);
     const has = (pattern: RegExp) => sample.some((line) => pattern.test(line));
-    if (sample.length === 0 || has(GIT_OUTPUT)) return false;
-    if (has(HEADING) && has(MARKDOWN)) return wordyAmong(sample, MIN_WORDY.markdown) !== undefined;
-    const wordy = wordyAmong(sample, MIN_WORDY.plain);
-    if (!wordy || has(NESTED_KEY)) return false;
+    const isMarkdown = has(HEADING) && has(MARKDOWN);
+    const wordy = wordyAmong(sample, isMarkdown ? MIN_WORDY.markdown : MIN_WORDY.plain);
+    if (!wordy?.length || has(GIT_OUTPUT)) return false;
+    if (isMarkdown) return true;
+    if (has(NESTED_KEY)) return false;
     const starts = new Set(wordy.map((line) => line.replace(/\d+/g, "").slice(0, 12)));
     return starts.size >= wordy.length * MIN_DISTINCT_STARTS &&
       wordy.filter((line) => SENTENCE_END.test(line)).length >= wordy.length * MIN_SENTENCES;
@@ -71,8 +73,11 @@ function wordyAmong(lines: string[], share: number): string[] | undefined {
 function isWordy(line: string): boolean {
   const text = line.replace(BULLET, "").trimStart();
   if (!/^[\p{L}"“„«¿¡(`*_[「]/u.test(text) || MESSAGE.test(text)) return false;
-  if (UNSPACED.test(text)) return true;
+  // Patterns for every script are slow, and most lines do not need them.
+  const isAscii = ASCII.test(text);
+  if (!isAscii && UNSPACED.test(text)) return true;
   const words = text.replace(MARKUP, "x");
-  return words.split(" ", WORDY.words).length === WORDY.words &&
-    words.replace(/[^\p{L}\p{M} ]+/gu, "").length >= words.length * WORDY.letters;
+  const letters = words.replace(isAscii ? /[^A-Za-z ]+/g : /[^\p{L}\p{M} ]+/gu, "");
+  return letters.length >= words.length * WORDY.letters &&
+    words.split(" ", WORDY.words).length === WORDY.words;
 }

@@ -12,6 +12,8 @@ const MAX_STRAY_SHARE = 0.04;
 /** The branches of a template may give one key twice. */
 const MIN_DISTINCT_SHARE = 0.75;
 const FIRST_LINE = /^(?:#|---|%YAML|\s*- |\s*(?:"[^"]*"|\S+):(?: |$))/;
+/** A line number, alone or after a path, marks an excerpt or a compiler's finding. */
+const NUMBERED = /^(?![#"'-])(?:\S*:)?\d+:(?: |$)/;
 
 /** YAML. A record that is like an earlier one is told as its differences from it. */
 export const yaml: Compressor = {
@@ -19,10 +21,12 @@ export const yaml: Compressor = {
   safety: "S4",
   quotable: true,
   detects({ lines }) {
+    const first = lines.find((line, at) => line !== "" || at === SAMPLE.lines) ?? "";
+    if (!FIRST_LINE.test(first.slice(0, SAMPLE.chars))) return false;
     const sample = lines.slice(0, SAMPLE.lines).map((line) => line.slice(0, SAMPLE.chars));
-    if (!FIRST_LINE.test(sample.find((line) => line !== "") ?? "")) return false;
+    if (sample.some((line) => NUMBERED.test(line))) return false;
     const documents = readDocuments(sample) ?? [];
-    const nodes = documents.flatMap(descendantsOf);
+    const nodes = descendantsOf(documents);
     const members = nodes.filter(({ kind }) => kind === "member");
     // A comma ends the entries of a program's tables, and few lines of YAML.
     const strays = nodes.filter(({ kind, value }) =>
@@ -40,13 +44,16 @@ export const yaml: Compressor = {
   },
 };
 
-function descendantsOf({ children }: YamlNode): YamlNode[] {
-  return children.flatMap((child) => [child, ...descendantsOf(child)]);
+function descendantsOf(nodes: YamlNode[], found: YamlNode[] = []): YamlNode[] {
+  for (const { children } of nodes) {
+    found.push(...children);
+    descendantsOf(children, found);
+  }
+  return found;
 }
 
-/** A map has each key once, where a log repeats `warning:`. Numbered lines are an excerpt. */
-function isNoMap({ kind, children }: YamlNode): boolean {
+/** A map has each key once, where a log repeats `warning:`. */
+function isNoMap({ children }: YamlNode): boolean {
   const keys = children.map(({ key }) => key).filter(Boolean);
-  const isNumbered = kind === "document" && keys.some((key) => /(?:^|:)\d+$/.test(key));
-  return isNumbered || new Set(keys).size < keys.length * MIN_DISTINCT_SHARE;
+  return new Set(keys).size < keys.length * MIN_DISTINCT_SHARE;
 }

@@ -36,15 +36,15 @@ const PATTERN_CHARS = 40;
 export function stepIn(line: string): string | undefined {
   if (line.length > MAX_STEP_CHARS) return undefined;
   const prefix = PREFIX.exec(line)![0];
-  const label = labelOf(line.slice(prefix.length), /^(?:#\d|\[INFO)/.test(prefix));
+  const label = labelOf(line.slice(prefix.length), prefix);
   return label && !isBadNews(line) ? label : undefined;
 }
 
-function labelOf(text: string, prefixed: boolean): string | undefined {
+function labelOf(text: string, prefix: string): string | undefined {
   const step = VERB_STEP.exec(text) ?? OTHER_STEP.exec(text);
   if (step) return step.findLast(Boolean);
   if (BAR.test(text)) return "progress bar";
-  const match = prefixed && PREFIXED_STEPS.exec(text);
+  const match = /^(?:#\d|\[INFO)/.test(prefix) && PREFIXED_STEPS.exec(text);
   return match ? match[1] ?? "divider" : undefined;
 }
 

@@ -43,7 +43,7 @@ export function readFindings(lines: readonly string[]): Finding[] {
     table = head?.body === "row" ? head.file : undefined;
     if (head) {
       const { file, place, message } = head;
-      const [from, to] = [at - context.length, at + head.length - 1];
+      const from = at - context.length, to = at + head.length - 1;
       const advice = context.filter(Boolean);
       const finding: Finding = { from, to, file, place, message, details: [], advice };
       if (head.body !== "row") readBody(lines, finding, head);
@@ -111,7 +111,8 @@ function readBody(lines: readonly string[], finding: Finding, { body, message }:
 }
 
 function readLabel(line: string, { details, advice }: Finding, advising: boolean): void {
-  const [, markers, label] = LABEL.exec(line) ?? /^ +\|[ |]+()(\p{L}\S* .*)/u.exec(line) ?? [];
+  const { 1: markers = "", 2: label } = LABEL.exec(line) ??
+    /^ +\|[ |]+()(\p{L}\S* .*)/u.exec(line) ?? [];
   // A proposed change is code, although its sign looks like a marker.
   if (!label || /^ *│ [-+] /.test(line)) return;
   const primary = /\^/.test(line.slice(0, -label.length)) || /[╰`]/.test(markers);

@@ -62,11 +62,12 @@ function readRow(file: string, line: string, length: number): Head | undefined {
 export function readInline(line: string): Head | undefined {
   const match = INLINE.exec(line);
   if (!match) return undefined;
-  const [, level = "", file, bracketed, inParentheses, plain, separator, message] = match;
-  const place = bracketed ?? inParentheses ?? plain;
+  const { 1: level = "", 2: file, 6: separator, 7: message } = match;
+  const place = match[3] ?? match[4] ?? match[5];
   const worded = separator === ": " && /\D/.test(place) && /^[\p{L}"'`]/u.test(message);
-  const judged = VERDICT.test(message) && /[A-Za-z]/.test(file) && separator !== " ";
-  const likely = level !== "" || worded || VERDICT.test(message);
+  const hasVerdict = VERDICT.test(message);
+  const judged = hasVerdict && /[A-Za-z]/.test(file) && separator !== " ";
+  const likely = level !== "" || worded || hasVerdict;
   if (!judged && !(likely && FILE_NAME.test(file))) return undefined;
   return { file, place, message: level + message, length: 1 };
 }

@@ -9,6 +9,7 @@ export interface Remark {
 
 /** Remarks under their files or under their texts, whichever is shorter. Each keeps its place. */
 export function layOut(remarks: readonly Remark[]): string[] {
+  if (remarks.length === 0) return [];
   const byFile = [...Map.groupBy(remarks, ({ file }) => file)].flatMap(([file, inFile]) => {
     const alike = [...Map.groupBy(inFile, ({ text }) => text)];
     if (alike.length === 1) return [`${located(file, inFile)} ${inFile[0].text}`];

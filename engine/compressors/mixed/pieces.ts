@@ -87,7 +87,7 @@ function runOfForm(lines: readonly string[], from: number): Omit<Piece, "from"> 
   const found = FORMS.find(({ test }) => test(lines[from]));
   if (!found) return { to: from };
   const { form, test } = found;
-  let [to, count, strays] = [from, 1, 0];
+  let to = from, count = 1, strays = 0;
   for (
     let at = from + 1;
     at < lines.length && !DIVIDER.test(lines[at]) && !OPENING.test(lines[at]);

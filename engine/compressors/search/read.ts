@@ -23,7 +23,7 @@ export function readFound(lines: readonly string[]): Found[] {
   let heading: number | undefined;
   readHits(lines).forEach((hit, index) => {
     const line = lines[index];
-    const [start, number = "", separator] = NUMBERED.exec(hit?.rest ?? line) ??
+    const { 0: start, 1: number = "", 2: separator } = NUMBERED.exec(hit?.rest ?? line) ??
       (hit ? [hit.rest[0], "", hit.rest[0]] : []);
     if (!start || (!hit && heading === undefined && MOMENT.test(line))) {
       if (line !== "--") heading = /[./\\]/.test(line) && isPath(line) ? index : undefined;

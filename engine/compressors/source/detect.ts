@@ -97,9 +97,9 @@ export function languageOf(lines: readonly string[]): string | undefined {
   if (first.startsWith("<")) return first.startsWith("<?php") ? "php" : undefined;
   if (STAMP.test(first)) return undefined;
   const opensAsCode = OPENING.test(first);
+  if (!opensAsCode && sample.some((line) => QUOTING.test(line))) return undefined;
   const unlike = opensAsCode ? [] : sample.filter((line) => !CODE_LIKE.test(line));
   if (unlike.length > sample.length * MAX_UNLIKE.all) return undefined;
-  if (!opensAsCode && sample.some((line) => QUOTING.test(line))) return undefined;
   const [best] = TELLS
     .map((each) => ({ ...each, count: sample.filter((line) => each.tell.test(line)).length }))
     .sort((a, b) => b.count - a.count);
