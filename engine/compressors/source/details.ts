@@ -35,21 +35,16 @@ const WRAPPER = { lines: 30, share: 1 / 3 };
 /** Declarations nest far less deeply. What lies deeper stays as it is. */
 const MAX_DEPTH = 60;
 
-/** For each line that an outline can do without, what it belongs to. */
-export function detailsOf(root: Node, lines: readonly string[]): (Detail | undefined)[] {
-  const marker = new Marker(lines);
-  marker.visitChildren(root, 0);
-  return marker.details;
-}
-
-class Marker {
+/** Reads syntax trees for the lines that an outline can do without. */
+export class Marker {
+  /** For each such line, what it belongs to. */
   readonly details: (Detail | undefined)[];
 
   constructor(private readonly lines: readonly string[]) {
     this.details = new Array(lines.length).fill(undefined);
   }
 
-  visitChildren(parent: Node, depth: number): void {
+  visitChildren(parent: Node, depth = 0): void {
     if (depth > MAX_DEPTH) return;
     let comment: { from: number; to: number } | undefined;
     for (const node of parent.namedChildren) {

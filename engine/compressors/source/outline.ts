@@ -1,8 +1,9 @@
+import type { Node } from "web-tree-sitter";
 import type { Input, Part } from "../compressor.ts";
 import { type Span, withGaps } from "../gaps.ts";
 import { mentions, queryWords } from "../signals.ts";
-import { type Detail, detailsOf } from "./details.ts";
-import { withTree } from "./parse.ts";
+import { type Detail, Marker } from "./details.ts";
+import { readTrees } from "./parse.ts";
 
 interface Stretch extends Span {
   detail: Detail;
@@ -18,12 +19,13 @@ export async function outline(
   query?: string,
 ): Promise<Part[] | undefined> {
   const code = grammar === "cpp" ? text.replace(EXPORT_MACRO, (m) => " ".repeat(m.length)) : text;
-  const details = await withTree(`${code}\n`, grammar, (root) => detailsOf(root, lines));
-  if (!details) return undefined;
+  const marker = new Marker(lines);
+  const read = (root: Node) => marker.visitChildren(root);
+  if (!await readTrees(`${code}\n`, lines, grammar, read)) return undefined;
   const words = queryWords(query);
   const stretches: Stretch[] = [];
   lines.forEach((line, row) => {
-    const detail = details[row];
+    const detail = marker.details[row];
     if (!detail || mentions(line, words)) return;
     const last = stretches.at(-1);
     if (last?.to === row - 1 && last.detail === detail) last.to = row;

@@ -34,3 +34,9 @@ Deno.test("messages between patches and changed words are not taken for context"
 Deno.test("a test run that prints a diff is no diff", () => {
   assert.ok(!claims(diff, `FAIL cart\n${patch("a.ts", ["-a", "+b"])}`));
 });
+
+Deno.test("a diff of two files names both, however alike their names", () => {
+  const header = (sign, name) => `${sign} ${name}\t2027-01-02 10:23:04.000000000 +0000`;
+  const lines = [header("---", "v1.txt"), header("+++", "v2.txt"), "@@ -1 +1 @@", "-a", "+b"];
+  assert.ok(view(diff, lines.join("\n")).includes("--- v1.txt"));
+});

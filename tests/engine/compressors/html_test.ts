@@ -77,3 +77,7 @@ Deno.test("a page cut off anywhere keeps its text, and endless nesting is declin
   }
   assert.equal(await html.compress(readInput("<div>a".repeat(500_000)), {}), undefined);
 });
+
+Deno.test("a list that starts at zero keeps its numbers", async () => {
+  assert.match(await view("<ol start=0><li>Prepare<li>Pay</ol>"), /^0\. Prepare\n1\. Pay$/m);
+});

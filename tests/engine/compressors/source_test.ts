@@ -101,3 +101,24 @@ Deno.test("an outline needs permission to read, and no other", async () => {
   await new Blob([program]).stream().pipeTo(child.stdin);
   assert.equal(new TextDecoder().decode((await child.output()).stdout), "source\n");
 });
+
+Deno.test("a very long file has each declaration outlined, whatever lies between them", async () => {
+  const declaration = (name, sigil = "") =>
+    `function ${name}(${sigil}a) {\n${many(4, () => `  ${sigil}a = hidden(${sigil}a, 1);`)}\n}\n`;
+  const run = (name, sigil) => many(3000, (n) => declaration(`${name}${n}`, sigil));
+  const texts = [
+    [run("pay"), run("refund")].join("\n"),
+    [run("pay"), "const quoted = `", run("quoted"), "`;", run("refund")].join("\n"),
+    ["<?php", run("pay", "$"), run("refund", "$")].join("\n"),
+  ];
+  for (const text of texts) {
+    const shown = await view(text);
+    assert.equal(
+      shown.match(/^function (?:pay|refund)\d+\(.*\n\[lines .*: body\]$/gm).length,
+      6000,
+    );
+    assert.doesNotMatch(shown, /^function quoted\d+.*\n\[lines .*: body\]$/m);
+    const line = text.split("\n").findIndex((each) => each.startsWith("function refund2999")) + 1;
+    assert.ok(shown.includes(`[lines ${line + 1}-${line + 5}: body]`));
+  }
+});

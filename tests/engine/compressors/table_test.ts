@@ -74,3 +74,21 @@ Deno.test("numbered source that is indented with tabs is not a table", () => {
   const source = rows.map((_, i) => `${70 + i}\t\tflags.Add(option${i})`).join("\n");
   assert.ok(!table.detects(readInput(source)));
 });
+
+Deno.test("an outlier stands out among very many rows, even where their values cycle", async () => {
+  const long = Array.from(
+    { length: 20_480 },
+    (_, i) => [i, `order-${i}`, "sent", i % 10 * 100 + i % 7],
+  );
+  long[7001][3] = 90_000;
+  long[9001][3] = 50_000;
+  const view = await viewOf(joined(",", [header, ...long]));
+  for (const name of ["order-7001", "order-9001"]) assert(keptIn(view).includes(name), name);
+  assert(keptIn(view).length < 20);
+});
+
+Deno.test("a value belongs to its own row, where rows above it are short", async () => {
+  const ragged = rows.map((row, i) => i % 3 ? [...row, i === 250 ? "lost" : "here"] : row);
+  const view = await viewOf(joined(",", [[...header, "parcel"], ...ragged]));
+  assert(view.text.includes(ragged[250].join()));
+});
