@@ -6,6 +6,8 @@ import type { Input } from "./compressor.ts";
 const ESCAPE = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)|[()][0-B]|[=>78M])/g;
 const CONTROL = /[\x1b\r\x08]/;
 const MOVES = /[\r\x08]|\x1b\[\d*[CDGK]/;
+/** An escape that moves and erases nothing, such as a colour. */
+const STILL_ESCAPE = new RegExp(`(?!${MOVES.source})${ESCAPE.source}`, "g");
 const MOVE_OR_TEXT = /\x1b\[(\d*)([CDGK])|[\r\x08]|\x1b?[^\x1b\r\x08]*/g;
 /** Wider than any terminal. A jump stops here, so that a few bytes cannot ask for a huge line. */
 const MAX_JUMP = 500;
@@ -66,7 +68,7 @@ function draw(line: string): { text: string; overwritten: boolean } {
     while (cells.length < at) cells.push(" ");
     cells[at] = cell;
   };
-  const moves = line.replace(ESCAPE, (code) => MOVES.test(code) ? code : "");
+  const moves = line.replace(STILL_ESCAPE, "");
   for (const [token, amount, command] of moves.matchAll(MOVE_OR_TEXT)) {
     const steps = Math.min(Number(amount) || 1, MAX_JUMP);
     if (token === "\r") cursor = 0;

@@ -46,6 +46,7 @@ export function readItems(lines: readonly string[]): Item[] {
   const branches: Item[] = [];
   let heading: Item | undefined;
   let last: Item | undefined;
+  /** The folders within the last item's own text, as against those of its parent. */
   let inner = "";
   const add = (
     at: number,
@@ -88,6 +89,7 @@ export function readItems(lines: readonly string[]): Item[] {
       if (TOTAL.test(lines[at + 1] ?? "")) heading.to++;
     }
   });
+  // What holds another item is a folder. Its name rules out most, without making their paths.
   const folders = new Set(items.map(({ folder }) => folder));
   const paths = new Set([...folders].map((folder) => folder.slice(0, -1)));
   const names = new Set([...paths].map((path) => path.slice(folderOf(path).length)));

@@ -37,9 +37,9 @@ function numbersIn(values: string[]): Float64Array | null {
   let decimalComma: boolean | undefined;
   for (let index = 0; index < values.length; index++) {
     let value = values[index];
-    let number = wholeNumber(value);
-    if (value === values[index - 1]) number = numbers[index - 1];
-    else if (Number.isNaN(number) && NUMBER_START.test(value)) {
+    const repeats = index > 0 && value === values[index - 1];
+    let number = repeats ? numbers[index - 1] : wholeNumber(value);
+    if (!repeats && Number.isNaN(number) && NUMBER_START.test(value)) {
       if (GROUPED.test(value)) {
         decimalComma ??= values.some((each) => DECIMAL_COMMA.test(each) && GROUPED.test(each));
         if (decimalComma || !DECIMAL.test(value)) value = ungrouped(value, decimalComma);

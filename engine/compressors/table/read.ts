@@ -64,8 +64,8 @@ export function readTables(lines: readonly string[]): Table[] {
     index++
   ) {
     const line = lines[index];
-    const last = table.rows.at(-1);
     if (isRule(line) || (table.layout.padded ? line.trim() === "" : EMPTY_ROW.test(line))) {
+      const last = table.rows.at(-1);
       if (last?.to === index - 1) last.to = index;
       interrupted ||= !isRule(line) || isRule(lines[index - 1]);
       continue;
