@@ -18,12 +18,18 @@ export function mostly(
   share: number,
   test: (line: string, index: number) => unknown,
 ): boolean {
-  const sample = lines.slice(0, SAMPLE_LINES);
-  const counts = (line: string) => line !== "" && line !== "--";
-  let possible = sample.filter(counts).length;
+  const end = Math.min(lines.length, SAMPLE_LINES);
+  let possible = 0;
+  for (let at = 0; at < end; at++) if (!isBlankOrAside(lines[at])) possible++;
   const needed = Math.max(MIN_LINES, possible * share);
-  return possible >= needed &&
-    sample.every((line, index) => !counts(line) || test(line, index) || --possible >= needed);
+  for (let at = 0; at < end && possible >= needed; at++) {
+    if (!isBlankOrAside(lines[at]) && !test(lines[at], at)) possible--;
+  }
+  return possible >= needed;
+}
+
+function isBlankOrAside(line: string): boolean {
+  return line === "" || line === "--";
 }
 
 /** How many of the lines in some spans, or else of all, are not blank. */

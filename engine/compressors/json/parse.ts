@@ -19,13 +19,30 @@ export function parseJson(text: string): JsonNode | undefined {
   } catch {
     return undefined;
   }
+  return treeOf(text, 0, text.length);
+}
+
+/** A short array of numbers, such as a point. Few of these are ever opened, so each waits for that. */
+class Tuple implements JsonNode {
+  #children: JsonNode[] | undefined;
+
+  constructor(readonly text: string, readonly start: number, readonly end: number) {}
+
+  get children(): JsonNode[] {
+    return this.#children ??= treeOf(this.text, this.start, this.end)!.children!;
+  }
+}
+
+function treeOf(text: string, from: number, to: number): JsonNode | undefined {
+  const tuple = /\[[^[\]{"]{1,400}\]/y;
+  const isTupleAt = (at: number) => (tuple.lastIndex = at) > from && tuple.test(text);
   // The members of all that is open wait here, so that each list is made once, at its full length.
   const nodes: JsonNode[] = [];
   const firsts: number[] = [];
   let count = 0;
   let inObject = false;
   let key: string | undefined;
-  for (let at = 0; at < text.length;) {
+  for (let at = from; at < to;) {
     const char = text[at];
     if (char <= " " || char === "," || char === ":") at++;
     else if (char === "}" || char === "]") {
@@ -39,6 +56,8 @@ export function parseJson(text: string): JsonNode | undefined {
       const start = at + 1;
       at = stringEnd(text, at);
       key = text.slice(start, at - 1);
+    } else if (char === "[" && !inObject && isTupleAt(at)) {
+      nodes[count++] = new Tuple(text, at, at = tuple.lastIndex);
     } else {
       const nests = char === "{" || char === "[";
       const end = nests ? at + 1 : char === '"' ? stringEnd(text, at) : wordEnd(text, at);

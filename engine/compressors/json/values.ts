@@ -16,6 +16,7 @@ export interface Choice {
   describe(start: number, count: number): string;
 }
 
+const NUMBER = String.raw`\s*-?\d[\d.eE+-]*\s*`;
 /** However many columns there are, a view stays short. */
 const MAX_ODDITIES = 24;
 
@@ -47,18 +48,17 @@ export function chooseNumbers(
   nodes: JsonNode[],
   { query }: CompressorOptions,
 ): Choice | undefined {
-  const isNumber = ({ start }: JsonNode) => text[start] >= "-" && text[start] <= "9";
   const width = nodes[0].children?.length;
-  const isTuple = ({ start, key, children }: JsonNode) =>
-    text[start] === "[" && key === undefined && children!.length === width &&
-    children!.every(isNumber);
-  if (!nodes.every(width && width <= MAX_TUPLE ? isTuple : isNumber)) return undefined;
+  if (width !== undefined && (width === 0 || width > MAX_TUPLE)) return undefined;
+  const form = new RegExp(width ? `\\[${NUMBER}(?:,${NUMBER}){${width - 1}}\\]` : NUMBER, "y");
+  const fits = ({ start, key }: JsonNode) => {
+    form.lastIndex = start;
+    return key === undefined && form.test(text);
+  };
+  if (!nodes.every(fits)) return undefined;
   const rows = indexesOf(nodes);
   const columns = Array.from({ length: width ?? 1 }, (_, at) => {
-    const valueAt = (row: number) => {
-      const { start, end } = nodes[row].children?.[at] ?? nodes[row];
-      return text.slice(start, end);
-    };
+    const valueAt = (row: number) => numberIn(text, nodes[row], at);
     const numbers = new Float64Array(rows.length);
     for (let row = 0; row < rows.length; row++) numbers[row] = parseFloat(valueAt(row));
     return { valueAt, numbers };
@@ -83,6 +83,15 @@ export function chooseNumbers(
       return `${counted(count, "number")}, ${least} to ${greatest}`;
     },
   };
+}
+
+/** A number as written, or the one at a position in a tuple. */
+function numberIn(text: string, { start, end }: JsonNode, position: number): string {
+  if (text[start] !== "[") return text.slice(start, end);
+  let from = start + 1;
+  for (let skipped = 0; skipped < position; skipped++) from = text.indexOf(",", from) + 1;
+  const comma = text.indexOf(",", from);
+  return text.slice(from, comma < 0 || comma >= end ? end - 1 : comma).trim();
 }
 
 /** Only numbers that repeat a few values have rare ones, and measures show at once that they do not. */
