@@ -24,6 +24,8 @@ const CALLS: ReadonlyMap<string, { input: string; name?: string }> = new Map([
 const TAKES_IMAGES = /^(function_call|custom_tool_call)_output$/;
 /** Other items that only a model's turn produces. */
 const FROM_MODEL = /^(reasoning|program|mcp_approval_request)$|_call$/;
+/** In code mode, Codex withdraws tools in words, as when an MCP server fails on a resume. */
+const WITHDRAWAL = /^The following (tools|namespaces) are no longer available\..*(\n- .*)+/gm;
 
 /** OpenAI Responses, which Codex speaks, with an API key or a ChatGPT login. */
 export const openaiResponses: Protocol = {
@@ -66,6 +68,7 @@ function* toolChanges(body: Json): Iterable<ToolChange> {
   for (const item of itemsAt(body, "input")) {
     const type = typeOf(item), tools = item.get("tools");
     if (type === "additional_tools" || type === "tool_search_output") yield { add: tools?.items };
+    if (item.get("role")?.string === "developer") yield { remove: withdrawnIn(item) };
     if (type !== "configuration_update") continue;
     const replaces = isSet(tools?.get("replace"));
     yield {
@@ -74,6 +77,14 @@ function* toolChanges(body: Json): Iterable<ToolChange> {
         .flatMap((entry) => entry.get("definition") ?? entry.get("reference") ?? []),
     };
   }
+}
+
+function withdrawnIn(message: Json): string[] {
+  if (!message.raw.includes("no longer available")) return [];
+  return textsOf(message.get("content"), "input_text")
+    .flatMap((text) => text?.string?.match(WITHDRAWAL) ?? [])
+    .flatMap((list) => list.split("\n- ").slice(1))
+    .map((name) => name.split(".").at(-1)!);
 }
 
 function entryOf(item: Json): Entry | undefined {

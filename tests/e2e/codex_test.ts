@@ -152,3 +152,17 @@ Deno.test("the history picker lists the same sessions with and without Caveman",
   const wrapped = desk.spawn(["codex", "app-server"], { env });
   assert.deepEqual(await pickerOf(wrapped), ["plain", "wrapped"]);
 });
+
+Deno.test("a session resumed without the MCP server loses nothing, until that is back", async () => {
+  using desk = deskWithLog(bin);
+  const turn = [codex.shell("./serve"), "done"];
+  await using provider = scriptedProvider("done", ...turn, ...turn);
+  desk.write(CONFIG, `${OFFLINE}openai_base_url = "${provider.url}"\n`);
+  await desk.caveman(["codex", ...codex.args], KEY);
+  // Only the server reads this file's variables, and it stops at a bad value.
+  for (const dotenv of ["CAVEMAN_TOON=broken", ""]) {
+    desk.write("user/.codex/.env", dotenv);
+    await desk.caveman(["codex", ...codex.args.slice(0, -1), "resume", "--last", "hi"], KEY);
+  }
+  assert.deepEqual(provider.requests.at(-1).texts.map((text) => !!handleIn(text)), [false, true]);
+});
