@@ -32,6 +32,24 @@ export function release(body: Body): void {
   if (isOwn && body.length > Buffer.poolSize) body.buffer.transfer(0);
 }
 
+/**
+ * A body, and from now on each copy that is made of it, to release. `fetch` makes one with `slice`,
+ * which asks its array's species for the memory.
+ */
+export function withCopies(body: Body): Body[] {
+  const all = [body];
+  function species(...args: [length: number]): Uint8Array {
+    const made = new Uint8Array(...args);
+    // With more arguments, it is a part of the same memory.
+    if (args.length === 1) all.push(made);
+    return made;
+  }
+  if (body instanceof Uint8Array) {
+    Object.assign(body, { constructor: { [Symbol.species]: species } });
+  }
+  return all;
+}
+
 /** A body without its content encoding. Throws if it is unknown, broken or past the limit. */
 export function decodeBody(body: Uint8Array, encoding: string | null): Uint8Array {
   const limit = { maxOutputLength: MAX_BODY_BYTES };

@@ -1,6 +1,6 @@
 import type { Engine } from "../engine/engine.ts";
 import { messageOf, ViewsUnknown } from "../engine/errors.ts";
-import { decodeBody, readBody, release } from "./body.ts";
+import { decodeBody, readBody, release, withCopies } from "./body.ts";
 import { checkAtDoor, checkNotSelf, errorResponse, identify, unavailable } from "./door.ts";
 import type { Ledger, Mode, Origin, PassReason } from "./evidence/ledger.ts";
 import { endToEnd, upstreamHeaders } from "./headers.ts";
@@ -126,8 +126,11 @@ export function createGateway(options: GatewayOptions): (request: Request) => Pr
 
     const { method, signal } = request;
     const outgoing = { method, headers, body: body ?? sent, signal, redirect: "manual" } as const;
+    const bodies = withCopies(outgoing.body);
     const response = await send(route.url, outgoing)
       .catch((error) => errorResponse(unreachable(route.url, error), request, path, protocol));
+    // An upstream that agrees has read it all.
+    if (response.ok) bodies.forEach(release);
     const { status, statusText } = response;
     const entry = protocol && {
       ...origin,

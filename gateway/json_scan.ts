@@ -2,6 +2,8 @@ import { Buffer } from "node:buffer";
 
 /** Values in one body. A full context window has a few tens of thousands. */
 const MAX_VALUES = 2 ** 22;
+/** Room for a response or a short request. Doubling it reaches the limit exactly. */
+const FIRST_VALUES = 2 ** 8;
 const SCALAR = /^(?:-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null)$/;
 export const SPACE = 32,
   QUOTE = 34,
@@ -16,8 +18,10 @@ const TO_CLOSER = 2;
 export const CELLS = 3;
 /** Up to this length, joining a text's characters is quicker than a call into the runtime. */
 const SHORT_BYTES = 12;
+/** Text of this length stays in the processor's cache, and dies young. */
+const WINDOW_BYTES = 16 * 1024;
 
-/** The body is never made into a string: any slice of one, such as an id, would keep it all alive. */
+/** The body is never kept as a string: any slice of one, such as an id, would keep it all alive. */
 export interface Document {
   bytes: Uint8Array;
   tape: Int32Array;
@@ -26,9 +30,9 @@ export interface Document {
 
 /** Notes where each value of a JSON body starts and ends. Throws on bad JSON. */
 export function scan(bytes: Uint8Array): Document {
-  const words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const quotes = new Quotes(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
   const open: number[] = [];
-  let tape = new Int32Array(CELLS * 2048);
+  let tape = new Int32Array(CELLS * FIRST_VALUES);
   let at = 0, size = 0, hasEscapedKeys = false;
 
   const fail = (): never => {
@@ -42,15 +46,14 @@ export function scan(bytes: Uint8Array): Document {
   const push = (end: number): void => {
     if (size === tape.length) {
       if (size >= MAX_VALUES * CELLS) fail();
-      const full = tape;
-      (tape = new Int32Array(size * 2)).set(full);
+      tape = new Int32Array(tape.buffer.transfer(tape.byteLength * 2));
     }
     tape[size] = at;
     tape[size + 1] = at = end;
     tape[size + 2] = size += CELLS;
   };
   const endOfString = (): number => {
-    for (let quote = at; (quote = nextQuote(bytes, words, quote + 1)) < bytes.length;) {
+    for (let quote = at; (quote = quotes.next(quote + 1)) >= 0;) {
       let before = quote - 1;
       while (bytes[before] === BACKSLASH) before--;
       if ((quote - before) % 2 === 1) return quote + 1;
@@ -110,15 +113,23 @@ export function latin1(bytes: Uint8Array, start: number, end: number): string {
   return text;
 }
 
-/** The place of the first quote from `at` on, or the end. Most of a body is passed here. */
-function nextQuote(bytes: Uint8Array, words: DataView, at: number): number {
-  // Four bytes at a time: a quote becomes a zero byte, which alone borrows in the subtraction.
-  for (const last = bytes.length - 4; at <= last; at += 4) {
-    const word = words.getInt32(at, true) ^ 0x22222222;
-    if ((word - 0x01010101) & ~word & 0x80808080) break;
+/** Finds the quotes of a body, in order. Most of it is passed here, and text is searched fastest. */
+class Quotes {
+  #start = 0;
+  #window = "";
+
+  constructor(private readonly bytes: Buffer) {}
+
+  /** The place of the first quote from `at` on, or else -1. */
+  next(at: number): number {
+    for (;;) {
+      const found = this.#window.indexOf('"', at - this.#start);
+      if (found >= 0) return this.#start + found;
+      at = this.#start = Math.max(at, this.#start + this.#window.length);
+      if (at >= this.bytes.length) return -1;
+      this.#window = this.bytes.toString("latin1", at, at + WINDOW_BYTES);
+    }
   }
-  while (at < bytes.length && bytes[at] !== QUOTE) at++;
-  return at;
 }
 
 function isInScalar(code: number): boolean {

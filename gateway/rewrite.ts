@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
 import { RETRIEVE_TOOL } from "../engine/ccr/marker.ts";
-import type { StoredView } from "../engine/ccr/store.ts";
 import type { Engine } from "../engine/engine.ts";
+import type { HeldView } from "../engine/history/held_view.ts";
 import type { Outcome } from "../engine/history/history.ts";
 import { encode } from "../engine/text.ts";
 import { estimateTokens } from "../engine/tokens.ts";
@@ -22,9 +22,6 @@ export interface Rewritten {
 
 /** Puts the engine's views in place of a request's results, and changes no other byte. */
 export class Rewriter {
-  /** A view is sent on every turn, and encoded once. */
-  readonly #encoded = new WeakMap<StoredView, Uint8Array>();
-
   /** Results may be shown as images to the `pixelModels`. */
   constructor(
     private readonly engine: Engine,
@@ -69,20 +66,14 @@ export class Rewriter {
     };
   }
 
-  #edits({ at, placeImages }: PlacedSlot, view: StoredView): Edit[] {
-    const edit = { at, bytes: this.#encode(view) };
+  #edits({ at, placeImages }: PlacedSlot, view: HeldView): Edit[] {
+    const edit = { at, bytes: view.literal };
     if (!view.pages) return [edit];
     // A conversation that has moved to a protocol with no place for images gets the original.
     if (!placeImages) return [];
     const images = placeImages(at, view.pages)
       .map(({ before, text }) => ({ at: { start: before, end: before }, bytes: encode(text) }));
     return [edit, ...images];
-  }
-
-  #encode(view: StoredView): Uint8Array {
-    let bytes = this.#encoded.get(view);
-    if (!bytes) this.#encoded.set(view, bytes = encode(JSON.stringify(view.text)));
-    return bytes;
   }
 }
 

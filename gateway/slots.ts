@@ -1,3 +1,4 @@
+import { crc32 } from "node:zlib";
 import type { Slot } from "../engine/history/history.ts";
 import { PIECE } from "../engine/pace.ts";
 import type { Call, Result } from "../engine/results/call.ts";
@@ -44,18 +45,20 @@ export function slotsOf(entries: Iterable<Entry>): PlacedSlot[] {
       part = call && call === previous ? part + 1 : 0;
       previous = call;
       const textless = skipped.length ? skipped.splice(0) : undefined;
+      const size = text.end - text.start, inputSum = call?.input ? crc32(call.input.bytes) : 0;
       slots.push({
         at: text,
         placeImages,
         takesImages: Boolean(placeImages),
-        source: [call?.id ?? id ?? "", call?.name ?? "", call?.input?.bytes ?? "", text.bytes],
+        source: [call?.id ?? id ?? "", call?.name ?? "", size, crc32(text.bytes, inputSum)],
+        size,
         isLatest: false,
         turn,
         part,
         followsCompaction,
         textless: textless && (() => textless.map(readCall)),
         read: () => resultOf(text.value as string | undefined, call, isError),
-        readPaced: text.end - text.start > PIECE
+        readPaced: size > PIECE
           ? async () => resultOf(await text.pacedString(), call, isError)
           : undefined,
       });
@@ -68,7 +71,9 @@ export function slotsOf(entries: Iterable<Entry>): PlacedSlot[] {
 
 /** Pairs results with calls: by id, and by name and order where ids are missing or reused. */
 class Calls {
-  readonly #latestById = new Map<string, CallEntry>();
+  readonly #latestById = new Map<string | undefined, CallEntry>();
+  /** Calls that are not in that map yet. Few results ever need it. */
+  readonly #unindexed: CallEntry[] = [];
   /** The unanswered calls of the last turn that had any. */
   #waiting: CallEntry[] = [];
   #isAnswering = false;
@@ -77,7 +82,7 @@ class Calls {
     if (this.#isAnswering) this.#waiting = [];
     this.#isAnswering = false;
     if (this.#waiting.length < MAX_WAITING_CALLS) this.#waiting.push(call);
-    if (call.id) this.#latestById.set(call.id, call);
+    this.#unindexed.push(call);
   }
 
   answeredBy({ id, name }: ResultEntry): CallEntry | undefined {
@@ -88,7 +93,12 @@ class Calls {
     };
     if (!id) return take(() => true);
     // Some agents make up an id for the result of a call that had none.
-    return take((call) => call.id === id) ?? this.#latestById.get(id) ?? take((call) => !call.id);
+    return take((call) => call.id === id) ?? this.#latest(id) ?? take((call) => !call.id);
+  }
+
+  #latest(id: string): CallEntry | undefined {
+    for (const call of this.#unindexed.splice(0)) this.#latestById.set(call.id, call);
+    return this.#latestById.get(id);
   }
 }
 

@@ -58,6 +58,7 @@ export class Replay implements AsyncDisposable {
   async #play(exchange: Exchange, earlier: readonly Slot[]): Promise<Turn> {
     const slots = exchange.results.map(({ result, part }) => ({
       source: [result.call?.id ?? "", result.text],
+      size: result.text.length,
       isLatest: true,
       turn: (earlier.at(-1)?.turn ?? -1) + 1,
       part,

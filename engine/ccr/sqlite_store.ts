@@ -45,6 +45,10 @@ const MIGRATIONS = [`
 /** The items of a parameter that is a JSON array. */
 const LIST = "select value from json_each(?)";
 
+/** Notes a conversation's use to the minute. Pruning counts in hours, and most turns then write less. */
+const TOUCH_CONVERSATION = `insert into conversations (used_at, id) values (?, ?)
+  on conflict do update set used_at = excluded.used_at where abs(excluded.used_at - used_at) > 60000`;
+
 const VIEWS = "select key, handle, type, lossy, saved, text, pages from views";
 
 /** A store in one SQLite file, which several processes may share. */
@@ -90,7 +94,7 @@ export class SqliteStore implements Store {
   async decisions(conversation: string, keys: readonly string[]): Promise<Map<string, Decision>> {
     const found = await this.#file.use((db) => decisionsIn(db, conversation, keys));
     if (found.length) {
-      await this.#touch("update conversations set used_at = ? where id = ?", conversation);
+      await this.#touch(TOUCH_CONVERSATION, conversation);
     }
     return new Map(found.map((decision) => [decision.key, decision]));
   }
@@ -101,7 +105,7 @@ export class SqliteStore implements Store {
     for (const { original } of proposals) blobs.push(original && await packedPaced(original));
     return this.#file.use((db) =>
       db.transaction(() => {
-        db.run("insert or replace into conversations values (?, ?)", conversation, this.#now());
+        db.run(TOUCH_CONVERSATION, this.#now(), conversation);
         return proposals.map(({ original, filing, ...decision }, i) => {
           const { key, view } = decision;
           const columns = view

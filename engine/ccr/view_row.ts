@@ -22,7 +22,9 @@ const CHECKSUMMED = { params: { [constants.ZSTD_c_checksumFlag]: 1 } };
 
 /** Content as a database holds it, with a checksum, since SQLite has none. */
 export function packed(content: string | Uint8Array): Buffer {
-  return zstdCompressSync(content, CHECKSUMMED);
+  // Told the size, zstd sets up far less memory for a short text.
+  const options = { ...CHECKSUMMED, pledgedSrcSize: Buffer.byteLength(content) };
+  return zstdCompressSync(content, options);
 }
 
 /** Like {@linkcode packed}, in pieces, since the runtime compresses only on this thread. */

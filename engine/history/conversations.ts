@@ -7,7 +7,7 @@ interface Entry<T> {
 
 /** Longer than a provider's usual cache life, and shorter than the age at which pruning may act. */
 const IDLE_MS = 20 * 60 * 1000;
-/** Characters of history held in all: some twenty of the longest. Each takes about three bytes. */
+/** Characters of history held in all: some twenty of the longest. Each takes one to two bytes. */
 const MAX_WEIGHT = 40 * 1024 ** 2;
 /** Small conversations still cost their bookkeeping. */
 const MIN_WEIGHT = 16 * 1024;

@@ -10,13 +10,16 @@ import { filingOf } from "../results/filing.ts";
 import { encode } from "../text.ts";
 import { estimateTokens } from "../tokens.ts";
 import { RecentConversations } from "./conversations.ts";
-import { chain, copyOf, isSame, type Source } from "./keys.ts";
+import { HeldView } from "./held_view.ts";
+import { chain, isSame, type Source } from "./keys.ts";
 import { Past } from "./past.ts";
 import type { Seen } from "./seen.ts";
 
 /** One result of a request. Most were there last turn, so they are decoded only on demand. */
 export interface Slot {
   source: Source;
+  /** Its length as it was sent. */
+  size: number;
   /** Whether it stands after the last assistant turn. */
   isLatest: boolean;
   /** How many turns with results came before its own. */
@@ -47,7 +50,7 @@ export interface RequestTraits {
 /** What to send for one result. */
 export interface Outcome {
   /** Absent when the result goes as it is. */
-  view?: StoredView;
+  view?: HeldView;
   /** Why there is no view, in the request in which that was decided. */
   reason?: Reason;
   /** Estimated tokens of a retrieved text, which count against the saving. */
@@ -126,17 +129,17 @@ export class History {
     let characters = 0;
     for (const [i, slot] of slots.entries()) {
       const { source } = slot;
-      for (const part of source) characters += part.length;
+      characters += slot.size;
       const old = pending.length ? undefined : known[i];
       const result = old && isSame(old.source, source) ? undefined : await resultOf(slot);
       const key = result ? await chain(steps[i - 1]?.key ?? "", result) : old!.key;
-      const kept = result ? copyOf(source) : old!.source;
       if (key === old?.key) {
-        steps.push({ key, source: kept, view: old.view, retrieved: old.retrieved });
+        // A reason is given once.
+        steps.push(result || old.reason ? { ...old, source, reason: undefined } : old);
         continue;
       }
       const retrieved = isRetrieval(result!.call) ? estimateTokens(result!.text) : 0;
-      steps.push({ key, source: kept, retrieved });
+      steps.push({ key, source, retrieved });
       pending.push({ step: steps[i], result: result!, index: i });
     }
     const shared = steps.length - pending.length;
@@ -191,7 +194,7 @@ export class History {
       const decision = decisionFor(step);
       const isUnusable = isLatest && !canRetrieve && decision?.view?.lossy;
       if (decision && !isUnusable) {
-        step.view = decision.view;
+        step.view = decision.view && new HeldView(decision.view);
         continue;
       }
       const key = isUnusable ? bare(step.key) : step.key;
@@ -215,12 +218,12 @@ export class History {
         past.end(typeof draft === "string" ? undefined : draft);
       }
       if (typeof draft === "string") step.reason = draft;
-      else step.view = draft;
+      else step.view = new HeldView(draft);
       proposals.set(step, proposalOf(key, result, draft, this.project ?? conversation));
     }
+    const drafted = pending.map(({ step }) => step.view);
     const storeError = await this.#commit(conversation, proposals);
-    const isAsDrafted = [...proposals].every(([step, { view }]) => step.view?.text === view?.text);
-    if (!isAsDrafted) held.past = new Past();
+    if (pending.some(({ step }, i) => step.view !== drafted[i])) held.past = new Past();
     return storeError;
   }
 
@@ -244,7 +247,10 @@ export class History {
     if (!proposals.size) return undefined;
     try {
       const winners = await this.store.decide(conversation, [...proposals.values()]);
-      [...proposals.keys()].forEach((step, i) => step.view = winners[i].view);
+      for (const [i, [step, proposal]] of [...proposals].entries()) {
+        const { view } = winners[i];
+        if (view?.text !== proposal.view?.text) step.view = view && new HeldView(view);
+      }
       return undefined;
     } catch (error) {
       const isFull = error instanceof BudgetExceeded;

@@ -1,11 +1,10 @@
-import { Buffer } from "node:buffer";
 import { createHash } from "node:crypto";
 import { pause, PIECE } from "../pace.ts";
 import type { Result } from "../results/call.ts";
 import { safeCut } from "../text.ts";
 
-/** A result and its call as they were sent. Equal sources mean an equal result. */
-export type Source = readonly (string | Uint8Array)[];
+/** What tells a result from another at its place without reading it: its texts, or their checksums. */
+export type Source = readonly (string | number)[];
 
 /** The key of a result: a hash over it, its call and everything before them. */
 export async function chain(previous: string, { call, text }: Result): Promise<string> {
@@ -20,14 +19,5 @@ export async function chain(previous: string, { call, text }: Result): Promise<s
 
 /** Whether two sources are equal, part by part. */
 export function isSame(a: Source, b: Source): boolean {
-  return a.length === b.length && a.every((part, i) => {
-    const other = b[i];
-    const isText = typeof part === "string" || typeof other === "string";
-    return isText ? part === other : Buffer.compare(part, other) === 0;
-  });
-}
-
-/** A source to hold between turns, which does not keep its request's whole body alive. */
-export function copyOf(source: Source): Source {
-  return source.map((part) => typeof part === "string" ? part : new Uint8Array(part));
+  return a.length === b.length && a.every((part, i) => part === b[i]);
 }

@@ -1,8 +1,8 @@
 /** No position. */
 export const NOWHERE = -1;
 
-/** Each position has these cells. */
-const KEY = 0, NUMBER = 1, PREVIOUS = 2, SOURCE = 3, CELLS = 4;
+/** Each position has these cells, besides its key. */
+const NUMBER = 0, PREVIOUS = 1, SOURCE = 2, CELLS = 3;
 /** Room for a short result. A power of two. */
 const FIRST_CAPACITY = 64;
 
@@ -12,15 +12,16 @@ const FIRST_CAPACITY = 64;
  */
 export class Places {
   length = 0;
-  #cells = new Float64Array(FIRST_CAPACITY * CELLS);
+  #keys = new Float64Array(FIRST_CAPACITY);
+  #cells = new Int32Array(FIRST_CAPACITY * CELLS);
   /** By open addressing: the latest position of each key, plus one. At most half full. */
   #table = new Int32Array(FIRST_CAPACITY * 2);
 
   /** Adds a position. A negative key is not chained, and so is never found. */
   push(key: number, number: number | undefined, source: number): void {
-    if (this.length * CELLS === this.#cells.length) this.#grow();
+    if (this.length === this.#keys.length) this.#grow();
     const cell = this.length * CELLS;
-    this.#cells[cell + KEY] = key;
+    this.#keys[this.length] = key;
     this.#cells[cell + NUMBER] = number ?? NOWHERE;
     this.#cells[cell + SOURCE] = source;
     this.#chain(this.length++);
@@ -28,7 +29,7 @@ export class Places {
 
   /** The key at a position, or NaN past the end. */
   key(at: number): number {
-    return at < this.length ? this.#cells[at * CELLS + KEY] : NaN;
+    return at < this.length ? this.#keys[at] : NaN;
   }
 
   number(at: number): number | undefined {
@@ -66,9 +67,14 @@ export class Places {
   }
 
   #grow(): void {
-    const full = this.#cells;
-    (this.#cells = new Float64Array(full.length * 2)).set(full);
-    this.#table = new Int32Array(this.#table.length * 2);
+    this.#keys = new Float64Array(doubled(this.#keys));
+    this.#cells = new Int32Array(doubled(this.#cells));
+    this.#table = new Int32Array(doubled(this.#table)).fill(0);
     for (let at = 0; at < this.length; at++) this.#chain(at);
   }
+}
+
+/** The array's memory at twice the size. The old is freed at once. */
+function doubled({ buffer }: { buffer: ArrayBuffer }): ArrayBuffer {
+  return buffer.transfer(buffer.byteLength * 2);
 }

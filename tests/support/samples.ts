@@ -23,6 +23,7 @@ export function tempDir() {
 export function slots(turns) {
   return turns.map(({ name, input, text, isError, id }, i) => ({
     source: [JSON.stringify([id, name, input]), text],
+    size: text.length,
     isLatest: i === turns.length - 1,
     turn: i,
     part: 0,

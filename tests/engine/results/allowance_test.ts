@@ -98,6 +98,7 @@ Deno.test("a result without its call is elided only if it is a log, and not once
   const alone = async (...texts) => {
     const slots = texts.map((text) => ({
       source: [text],
+      size: text.length,
       isLatest: true,
       turn: 0,
       part: 0,
