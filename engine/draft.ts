@@ -20,7 +20,7 @@ import {
 import { type Line, numberingOf, numbersHits, parseLines } from "./results/lines.ts";
 import { withoutBoilerplate } from "./results/wrapper.ts";
 import { shapeBody, type Shaped, shapeText } from "./shape.ts";
-import { estimateTokens } from "./tokens.ts";
+import { estimateTokens, hasTokens } from "./tokens.ts";
 
 /** Why a result goes on as it is. */
 export type Reason =
@@ -161,7 +161,7 @@ async function shape(
   if (kind === "search" && /[\r\ufeff]/.test(body)) return "protected";
   let barred: Reason | undefined;
   if (allowance !== "elide") barred = "protected";
-  else if (estimateTokens(body) < MIN_ELIDED_TOKENS) barred = "small";
+  else if (!hasTokens(body, MIN_ELIDED_TOKENS)) barred = "small";
   else if (!canRetrieve) barred = "no-retrieve-tool";
   // A log's gaps give its line numbers, and the read tool's would hide its shape.
   const numbering = kind === "log" && call && numberingOf(call);

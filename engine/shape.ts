@@ -4,7 +4,7 @@ import { readInput } from "./compressors/input.ts";
 import { mixedOf } from "./compressors/mixed.ts";
 import { toon } from "./compressors/toon.ts";
 import { mayRun } from "./safety.ts";
-import { estimateTokens } from "./tokens.ts";
+import { estimateTokens, hasTokens } from "./tokens.ts";
 
 /** A text as the compressor for its shape has rewritten it. */
 export interface Shaped {
@@ -51,23 +51,22 @@ export async function shapeBody(
   compressors: readonly Compressor[],
 ): Promise<Shaped | "quotable" | "no-saving"> {
   const input = readInput(body);
-  const tokens = estimateTokens(body);
   for (const compressor of candidatesFor(input, compressors)) {
     const { name: type, quotable } = compressor;
     const elider = isFile ? forLogFile(compressor, compressors) : compressor;
     if (elider && mayElide && !quotable) {
       const parts = await elider.compress(input, { forAgent: true });
       const text = parts && writeView(parts, firstLine);
-      if (text && pays(text, tokens, "elide")) {
+      if (text && pays(text, body, "elide")) {
         return { text, type: elider.name, lossy: true, quotable: elider !== compressor };
       }
     }
     if (!mayTighten || input.overwritten || (isFile && !quotable)) continue;
     const layouts = [{ type, text: compressor.tighten?.(input)?.join("\n") }];
-    if (type === "json" && mayUseToon && tokens <= MAX_TOON_TOKENS) {
+    if (type === "json" && mayUseToon && !hasTokens(body, MAX_TOON_TOKENS + 1)) {
       layouts.push({ type: toon.name, text: (await toon.compress(input, {}))?.join("\n") });
     }
-    const [best] = layouts.filter(({ text }) => text && pays(text, tokens, "tighten"))
+    const [best] = layouts.filter(({ text }) => text && pays(text, body, "tighten"))
       .sort((a, b) => estimateTokens(a.text!) - estimateTokens(b.text!));
     if (best) return { ...best, text: best.text!, lossy: false, quotable };
     if (quotable) return "quotable";
@@ -82,12 +81,11 @@ export async function shapeText(
   compressors: readonly Compressor[],
 ): Promise<Shaped | undefined> {
   const input = readInput(text);
-  const tokens = estimateTokens(text);
   const named = compressor && [compressor].filter(({ safety }) => mayRun(safety));
   for (const each of named ?? candidatesFor(input, compressors, SHAPELESS)) {
     const parts = await each.compress(input, options) ?? each.tighten?.(input);
     const view = parts && writeView(parts, 1);
-    if (view && pays(view, tokens, "explicit")) return { text: view, type: each.name, lossy: true };
+    if (view && pays(view, text, "explicit")) return { text: view, type: each.name, lossy: true };
   }
   return undefined;
 }
@@ -112,7 +110,8 @@ function candidatesFor(
   return [...new Set([detected, fallback])].filter((compressor) => compressor !== undefined);
 }
 
-function pays(view: string, before: number, margin: keyof typeof MARGINS): boolean {
+function pays(view: string, original: string, margin: keyof typeof MARGINS): boolean {
   const { share, tokens } = MARGINS[margin];
-  return before - estimateTokens(view) >= Math.max(tokens, before * share) && view.isWellFormed();
+  const after = estimateTokens(view);
+  return hasTokens(original, Math.max(after + tokens, after / (1 - share))) && view.isWellFormed();
 }

@@ -54,6 +54,12 @@ export function estimateTokens(text: string): number {
   return Math.ceil(tokens);
 }
 
+/** Whether a text has at least this many tokens, by the estimate. Its start often settles that. */
+export function hasTokens(text: string, tokens: number): boolean {
+  const start = text.slice(0, Math.ceil(tokens) * LETTERS_PER_TOKEN);
+  return estimateTokens(start) >= tokens || (start !== text && estimateTokens(text) >= tokens);
+}
+
 /** The exact o200k_base count. Loading the tokenizer takes about 70 ms and 70 MB. */
 export async function countTokens(text: string): Promise<number> {
   return (await loadTokenizer())(text);

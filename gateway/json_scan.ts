@@ -2,7 +2,7 @@ import { Buffer } from "node:buffer";
 
 /** Values in one body. A full context window has a few tens of thousands. */
 const MAX_VALUES = 2 ** 22;
-/** Room for a response or a short request. Doubling it reaches the limit exactly. */
+/** Room for a response or a short request. Growing fourfold, it reaches the limit exactly. */
 const FIRST_VALUES = 2 ** 8;
 const SCALAR = /^(?:-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null)$/;
 export const SPACE = 32,
@@ -33,74 +33,72 @@ export function scan(bytes: Uint8Array): Document {
   const quotes = new Quotes(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
   const open: number[] = [];
   let tape = new Int32Array(CELLS * FIRST_VALUES);
-  let at = 0, size = 0, hasEscapedKeys = false;
-
-  const fail = (): never => {
-    throw new SyntaxError(`Bad JSON at byte ${at}`);
-  };
-  const peek = (): number => {
-    let code = bytes[at];
-    while (code === 32 || code === 10 || code === 13 || code === 9) code = bytes[++at];
-    return code;
-  };
-  const push = (end: number): void => {
-    if (size === tape.length) {
-      if (size >= MAX_VALUES * CELLS) fail();
-      tape = new Int32Array(tape.buffer.transfer(tape.byteLength * 2));
-    }
-    tape[size] = at;
-    tape[size + 1] = at = end;
-    tape[size + 2] = size += CELLS;
-  };
-  const endOfString = (): number => {
-    for (let quote = at; (quote = quotes.next(quote + 1)) >= 0;) {
-      let before = quote - 1;
-      while (bytes[before] === BACKSLASH) before--;
-      if ((quote - before) % 2 === 1) return quote + 1;
-    }
-    return fail();
-  };
-  const key = (): void => {
-    if (peek() !== QUOTE) fail();
-    const end = endOfString();
-    for (let i = at; i < end; i++) hasEscapedKeys ||= bytes[i] === BACKSLASH;
-    push(end);
-    if (peek() !== COLON) fail();
-    at++;
-  };
-
+  let at = 0, size = 0, isKey = false, hasEscapedKeys = false;
   do {
-    const code = peek();
-    if (code === OBJECT || code === ARRAY) {
-      open.push(size);
-      push(at + 1);
-      if (peek() !== code + TO_CLOSER) {
-        if (code === OBJECT) key();
-        continue;
-      }
-    } else if (code === QUOTE) {
-      push(endOfString());
-    } else {
-      let end = at;
-      while (isInScalar(bytes[end])) end++;
-      push(SCALAR.test(latin1(bytes, at, end)) ? end : fail());
+    if (size === tape.length) {
+      if (size >= MAX_VALUES * CELLS) fail(at);
+      tape = new Int32Array(tape.buffer.transfer(tape.byteLength * 4));
     }
-    // A value has ended: close containers until a comma announces the next one.
-    while (open.length) {
-      const container = open[open.length - 1], opener = bytes[tape[container]], next = peek();
-      at++;
-      if (next === COMMA) {
-        if (opener === OBJECT) key();
-        break;
+    const start = pastSpace(bytes, at), code = bytes[start];
+    const opens = !isKey && (code === OBJECT || code === ARRAY);
+    if (code === QUOTE) at = endOfString(bytes, start, quotes);
+    else at = opens ? start + 1 : isKey ? fail(start) : endOfScalar(bytes, start);
+    if (opens) open.push(size);
+    tape[size] = start;
+    tape[size + 1] = at;
+    tape[size + 2] = size += CELLS;
+    if (isKey) {
+      for (let i = start; i < at; i++) if (bytes[i] === BACKSLASH) hasEscapedKeys = true;
+      at = pastSpace(bytes, at);
+      if (bytes[at++] !== COLON) fail(at);
+      isKey = false;
+    } else if (opens && bytes[pastSpace(bytes, at)] !== code + TO_CLOSER) {
+      isKey = code === OBJECT;
+    } else {
+      // A value has ended: close containers until a comma announces the next one.
+      while (open.length) {
+        at = pastSpace(bytes, at);
+        const container = open[open.length - 1],
+          opener = bytes[tape[container]],
+          next = bytes[at++];
+        if (next === COMMA) {
+          isKey = opener === OBJECT;
+          break;
+        }
+        if (next !== opener + TO_CLOSER) fail(at);
+        tape[container + 1] = at;
+        tape[container + 2] = size;
+        open.pop();
       }
-      if (next !== opener + TO_CLOSER) fail();
-      tape[container + 1] = at;
-      tape[container + 2] = size;
-      open.pop();
     }
   } while (open.length);
-  if (peek() !== undefined) fail();
+  if (pastSpace(bytes, at) < bytes.length) fail(at);
   return { bytes, tape, hasEscapedKeys };
+}
+
+function fail(at: number): never {
+  throw new SyntaxError(`Bad JSON at byte ${at}`);
+}
+
+function pastSpace(bytes: Uint8Array, at: number): number {
+  let code = bytes[at];
+  while (code === SPACE || code === 10 || code === 13 || code === 9) code = bytes[++at];
+  return at;
+}
+
+function endOfString(bytes: Uint8Array, start: number, quotes: Quotes): number {
+  for (let quote = start; (quote = quotes.next(quote + 1)) >= 0;) {
+    let before = quote - 1;
+    while (bytes[before] === BACKSLASH) before--;
+    if ((quote - before) % 2 === 1) return quote + 1;
+  }
+  return fail(start);
+}
+
+function endOfScalar(bytes: Uint8Array, start: number): number {
+  let end = start;
+  while (isInScalar(bytes[end])) end++;
+  return SCALAR.test(latin1(bytes, start, end)) ? end : fail(start);
 }
 
 /** A range of bytes, one to a character. */

@@ -45,9 +45,9 @@ const MIGRATIONS = [`
 /** The items of a parameter that is a JSON array. */
 const LIST = "select value from json_each(?)";
 
-/** Notes a conversation's use to the minute. Pruning counts in hours, and most turns then write less. */
-const TOUCH_CONVERSATION = `insert into conversations (used_at, id) values (?, ?)
-  on conflict do update set used_at = excluded.used_at where abs(excluded.used_at - used_at) > 60000`;
+const TOUCH_CONVERSATION = "insert or replace into conversations (used_at, id) values (?, ?)";
+/** A conversation's use is noted to the minute. Pruning counts in hours, and most turns write less. */
+const USE_PRECISION_MS = 60_000;
 
 const VIEWS = "select key, handle, type, lossy, saved, text, pages from views";
 
@@ -92,10 +92,10 @@ export class SqliteStore implements Store {
 
   /** See {@linkcode Store.decisions}. */
   async decisions(conversation: string, keys: readonly string[]): Promise<Map<string, Decision>> {
-    const found = await this.#file.use((db) => decisionsIn(db, conversation, keys));
-    if (found.length) {
-      await this.#touch(TOUCH_CONVERSATION, conversation);
-    }
+    const [found, isNoted] = await this.#file.use((db) =>
+      [decisionsIn(db, conversation, keys), this.#isNoted(db, conversation)] as const
+    );
+    if (found.length && !isNoted) await this.#touch(TOUCH_CONVERSATION, conversation);
     return new Map(found.map((decision) => [decision.key, decision]));
   }
 
@@ -105,7 +105,7 @@ export class SqliteStore implements Store {
     for (const { original } of proposals) blobs.push(original && await packedPaced(original));
     return this.#file.use((db) =>
       db.transaction(() => {
-        db.run(TOUCH_CONVERSATION, this.#now(), conversation);
+        if (!this.#isNoted(db, conversation)) db.run(TOUCH_CONVERSATION, this.#now(), conversation);
         return proposals.map(({ original, filing, ...decision }, i) => {
           const { key, view } = decision;
           const columns = view
@@ -235,6 +235,11 @@ export class SqliteStore implements Store {
       "insert or replace into objects values (?, ?, ?, ?, ?, 'current', ?)",
       ...[objectId(filing, handle), type, scope, subject, handle, this.#now()],
     );
+  }
+
+  #isNoted(db: Connection, conversation: string): boolean {
+    const sql = "select 1 from conversations where id = ? and abs(used_at - ?) < ?";
+    return db.all(sql, conversation, this.#now(), USE_PRECISION_MS).length > 0;
   }
 
   /** Notes a use if it can: a locked, full or read-only store must still be readable. */

@@ -3,7 +3,7 @@ import { constants, createZstdCompress, zstdCompressSync, zstdDecompressSync } f
 import { pause, PIECE } from "../pace.ts";
 import { decode } from "../text.ts";
 import type { Handle } from "./handle.ts";
-import type { Decision } from "./store.ts";
+import type { Decision, StoredView } from "./store.ts";
 
 /** A decision as a database holds it. */
 export interface ViewRow {
@@ -51,10 +51,23 @@ export function unpacked(bytes: Uint8Array): Uint8Array | undefined {
   }
 }
 
-/** The decision that a row holds. A damaged view gives way to its original. */
-export function decisionOf({ key, text, lossy, pages, ...rest }: ViewRow): Decision {
-  const bytes = text && unpacked(text);
-  if (!bytes?.length) return { key };
+/** The decision that a row holds. Often only its presence matters, so its view is unpacked on demand. */
+export function decisionOf({ key, ...row }: ViewRow): Decision {
+  let view: StoredView | undefined;
+  return row.text
+    ? {
+      key,
+      get view(): StoredView | undefined {
+        return view ??= viewOf(row);
+      },
+    }
+    : { key };
+}
+
+/** A damaged view gives way to its original. */
+function viewOf({ text, lossy, pages, ...rest }: Omit<ViewRow, "key">): StoredView | undefined {
+  const bytes = unpacked(text!);
+  if (!bytes?.length) return undefined;
   const view = { ...rest, text: decode(bytes), lossy: Boolean(lossy) };
-  return { key, view: pages ? { ...view, pages: pages.split(",") } : view };
+  return pages ? { ...view, pages: pages.split(",") } : view;
 }

@@ -121,8 +121,7 @@ export class History {
   /** The views for one request. Every new view's original is committed before this resolves. */
   async views(slots: readonly Slot[], traits: RequestTraits): Promise<Views> {
     if (!slots.length) return { outcomes: [] };
-    const conversation = await chain("", await resultOf(slots[0]));
-    const id = `${conversation} ${traits.canRetrieve} ${this.sharing?.owner ?? ""}`;
+    const id = JSON.stringify([slots[0].source, traits.canRetrieve, this.sharing?.owner]);
     const { steps: known = [], past: before } = this.#recent.take(id) ?? {};
     const pending: Pending[] = [];
     const steps: Step[] = [];
@@ -142,6 +141,7 @@ export class History {
       steps.push({ key, source, retrieved });
       pending.push({ step: steps[i], result: result!, index: i });
     }
+    const conversation = steps[0].key;
     const shared = steps.length - pending.length;
     const held = { steps, past: before && before.length <= shared ? before : new Past() };
     const storeError = await this.#settle(conversation, held, pending, slots, traits);

@@ -36,6 +36,8 @@ function grown(text: string, size: number): string {
     const [from, to] = [open.index + open[0].length, text.search(/<\/body>|<\/[^>]*>\s*$/)];
     return text.slice(0, from) + copies(text.slice(from, to), size).join("") + text.slice(to);
   }
+  const page = /^page .*\n/.exec(text)?.[0];
+  if (page) return page + copies(text.slice(page.length), size).join("");
   if (!/^[[{]\n/.test(text)) return copies(text, size).join("");
   const [from, to] = [text.indexOf("[") + 1, text.lastIndexOf("]")];
   const wraps = text[0] === "{" && !/^\{\s*"\w+": \[/.test(text);

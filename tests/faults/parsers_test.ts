@@ -3,7 +3,7 @@ import * as fc from "fast-check";
 import { stringify } from "yaml";
 import { minified, parseJson } from "../../engine/compressors/json/parse.ts";
 import { readTables } from "../../engine/compressors/table/read.ts";
-import { attributesOf, parseXml } from "../../engine/compressors/xml/parse.ts";
+import { forEachAttribute, parseXml } from "../../engine/compressors/xml/parse.ts";
 import { readDocuments } from "../../engine/compressors/yaml/tree.ts";
 import { printedBy } from "../../engine/results/shell.ts";
 import { unwrap } from "../../engine/results/wrapper.ts";
@@ -118,7 +118,9 @@ Deno.test("XML is read as it was written, and any other text has ordered ranges 
   await holds(element, (root) => {
     const text = written(root);
     const check = (node, { name, note, children }) => {
-      assert.deepEqual([node.name, attributesOf(text, node)], [name, [["n", note]]]);
+      const attributes = [];
+      forEachAttribute(text, node, (...pair) => attributes.push(pair));
+      assert.deepEqual([node.name, attributes], [name, [["n", note]]]);
       const elements = node.children.filter(({ name }) => name);
       assert.equal(elements.length, children.length);
       elements.forEach((each, i) => check(each, children[i]));
@@ -141,7 +143,9 @@ Deno.test("CSV keeps each cell in its row and column, whatever the quotes hold",
     const quoted = (cell) => /^\w*$/.test(cell) ? cell : `"${cell.replaceAll('"', '""')}"`;
     const lines = [["id", "note", "end"], ...rows].map((row) => row.map(quoted).join(separator));
     const [table] = readTables(lines.join("\n").split("\n"));
-    const read = table.rows.map(({ cells }) => cells.map((cell) => cell.replaceAll('""', '"')));
+    const read = table.rows.map((_, row) =>
+      table.cells.map((column) => column[row].replaceAll('""', '"'))
+    );
     assert.deepEqual(read, rows);
   });
 });
