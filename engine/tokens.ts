@@ -6,8 +6,13 @@ const DIGITS_PER_TOKEN = 3;
 const MARKS_PER_TOKEN = 3;
 /** Indentation and rules (`=====`) are long runs of one character, which tokenize well. */
 const REPEATS_PER_TOKEN = 32;
-/** Tokens per UTF-16 unit outside ASCII: about a third for Cyrillic, nearly one for Chinese. */
-const WIDE_TOKENS = 0.75, NARROW_TOKENS = 0.35, FIRST_WIDE = 0x800;
+
+/** Counting goes in these parts of a token. Fractions would each be allocated until it is compiled. */
+const ONE = 480;
+/** A word that a mark leads, a capital after the first, and a letter of a long word. */
+const JOINED_WORD = 144, CAPITAL = 72, LATE_LETTER = 120;
+/** A UTF-16 unit outside ASCII: about a third of a token for Cyrillic, nearly one for Chinese. */
+const WIDE = 360, NARROW = 168, FIRST_WIDE = 0x800;
 
 const LOWER = 0, UPPER = 1, DIGIT = 2, SPACE = 3, BREAK = 4, MARK = 5, OTHER = 6;
 const CLASSES = Uint8Array.from({ length: 128 }, (_, code) => {
@@ -29,29 +34,25 @@ export function estimateTokens(text: string): number {
     run = continues ? run + 1 : 1;
     if (kind <= UPPER) {
       // A lone mark often joins the word after it, as in `.json` or `_name`.
-      if (!continues) tokens += previous === MARK && before === 1 ? 0.3 : 1;
-      else if (kind === UPPER) tokens += 0.15;
-      else if (run > LETTERS_PER_TOKEN) tokens += 0.25;
+      if (!continues) tokens += previous === MARK && before === 1 ? JOINED_WORD : ONE;
+      else if (kind === UPPER) tokens += CAPITAL;
+      else if (run > LETTERS_PER_TOKEN) tokens += LATE_LETTER;
     } else if (kind === DIGIT) {
       // A space joins a word or a mark, but not a number.
-      if (run % DIGITS_PER_TOKEN === 1) tokens += previous === SPACE ? 2 : 1;
+      if (run % DIGITS_PER_TOKEN === 1) tokens += previous === SPACE ? 2 * ONE : ONE;
     } else if (kind === SPACE) {
-      if (run % REPEATS_PER_TOKEN === 2) tokens++;
+      if (run % REPEATS_PER_TOKEN === 2) tokens += ONE;
     } else if (kind === BREAK) {
-      if (run % REPEATS_PER_TOKEN === 1 && previous !== MARK) tokens++;
+      if (run % REPEATS_PER_TOKEN === 1 && previous !== MARK) tokens += ONE;
     } else if (kind === MARK) {
-      tokens += !continues ? 1 : 1 / (code === last ? REPEATS_PER_TOKEN : MARKS_PER_TOKEN);
+      tokens += !continues ? ONE : ONE / (code === last ? REPEATS_PER_TOKEN : MARKS_PER_TOKEN);
     } else {
-      tokens += code === last
-        ? 1 / LETTERS_PER_TOKEN
-        : code < FIRST_WIDE
-        ? NARROW_TOKENS
-        : WIDE_TOKENS;
+      tokens += code === last ? ONE / LETTERS_PER_TOKEN : code < FIRST_WIDE ? NARROW : WIDE;
     }
     previous = kind;
     last = code;
   }
-  return Math.ceil(tokens);
+  return Math.ceil(tokens / ONE);
 }
 
 /** Whether a text has at least this many tokens, by the estimate. Its start often settles that. */

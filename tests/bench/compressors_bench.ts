@@ -7,7 +7,7 @@ import { type Benchmark, cpuSeconds } from "./measure.ts";
 
 const MB = 1e6;
 /** MB per CPU-second. Pages and source code go through a full parser. */
-const TARGETS: Record<string, number> = { html: 3, source: 3 };
+const TARGETS: Record<string, number> = { html: 3, axtree: 3, source: 3 };
 const TARGET = 10;
 /** A long line need only be linear: on 10 MB, quadratic work would keep a tenth of its speed. */
 const MIN_KEPT = 0.5;

@@ -17,10 +17,11 @@ const MAX_ITEM_CHARS = 300;
 
 /** The record of each row that only repeats its neighbours, by the row's index. */
 export function repeatsIn(rows: readonly Row[], options: CompressorOptions): Map<number, Entry> {
-  const byLine = new Map<number, Entry>();
+  const byLine = new Array<Entry | undefined>(rows[0].node.to + 1);
   const visit = (node: ReadNode, headings: string[]): void => {
     if (["table", "grid", "treegrid"].includes(node.role)) headings = headingsOf(node);
-    for (const [role, items] of Map.groupBy(node.children, (child) => child.role)) {
+    const mayRun = node.children.length >= MIN_RUN.records;
+    for (const [role, items] of mayRun ? Map.groupBy(node.children, (child) => child.role) : []) {
       if (!ITEMS.includes(role) || items.length < MIN_RUN.records) continue;
       const entries = items.map((item) => entryOf(item, headings));
       if (!isRun(entries)) continue;
@@ -28,15 +29,16 @@ export function repeatsIn(rows: readonly Row[], options: CompressorOptions): Map
       items.forEach((item, index) => {
         const isChosen = /^(?:selected|checked)\b/.test(item.facts);
         if (index < LEADING || kept.has(index) || isChosen) return;
-        for (let line = item.from; line <= item.to; line++) byLine.set(line, entries[index]);
+        for (let line = item.from; line <= item.to; line++) byLine[line] = entries[index];
       });
     }
-    for (const child of node.children) if (!byLine.has(child.from)) visit(child, headings);
+    for (const child of node.children) if (!byLine[child.from]) visit(child, headings);
   };
   visit(rows[0].node, []);
   const repeats = new Map<number, Entry>();
   rows.forEach(({ node }, index) => {
-    if (byLine.has(node.from)) repeats.set(index, byLine.get(node.from)!);
+    const entry = byLine[node.from];
+    if (entry) repeats.set(index, entry);
   });
   return repeats;
 }
@@ -53,6 +55,7 @@ function headingsOf(table: ReadNode): string[] {
 }
 
 function wordsOf(node: ReadNode): string {
+  if (node.children.length === 0) return ownWords(node);
   return descendants(node).map(ownWords).filter(Boolean).join(" ");
 }
 
@@ -61,11 +64,11 @@ function ownWords({ name, facts }: ReadNode): string {
 }
 
 function entryOf(item: ReadNode, headings: string[]): Entry {
-  const nodes = descendants(item);
   const isRow = item.role === "row";
+  const nodes = isRow ? [] : descendants(item);
   const values = isRow ? item.children.map(wordsOf) : nodes.map(ownWords).filter(Boolean);
   // Fields with names of their own make a form, of which every line is needed.
-  const fields = isRow ? [] : nodes.filter(({ role }) => FIELDS.includes(role));
+  const fields = nodes.filter(({ role }) => FIELDS.includes(role));
   return {
     text: values.join(" "),
     fields: new Map(values.map((value, at) => [isRow && headings[at] || `#${at}`, value])),

@@ -36,7 +36,8 @@ const LINE = { chars: 1200, parts: 8 };
 /** The rows of a tree, with wrappers folded and each small subtree on one line. */
 export function rowsOf(root: ReadNode): Row[] {
   const rows: Row[] = [];
-  const inlines = new Map<ReadNode, Inline | undefined>();
+  // By the node's line. Null if it does not fit on one.
+  const inlines = new Array<Inline | null | undefined>(root.to + 1);
   const place = (node: ReadNode, depth: number, parent?: number): void => {
     const inline = inlineOf(node, inlines);
     const bare = isWrapper(node);
@@ -74,6 +75,7 @@ function headOf(node: ReadNode): string {
 
 /** A node's children, less each label that only repeats the name of its control or group. */
 function spoken({ name, role, children }: ReadNode): ReadNode[] {
+  if (children.length === 0) return children;
   return children.filter((child, index) => {
     if (child.role !== "text" || child.ref) return true;
     const named = [children[index - 1], children[index + 1]].filter((other) => other?.ref);
@@ -82,21 +84,25 @@ function spoken({ name, role, children }: ReadNode): ReadNode[] {
   });
 }
 
-function inlineOf(node: ReadNode, known: Map<ReadNode, Inline | undefined>): Inline | undefined {
-  if (known.has(node)) return known.get(node);
-  const inline = join(node, spoken(node).map((child) => inlineOf(child, known)));
-  known.set(node, inline);
-  return inline;
+function inlineOf(node: ReadNode, known: (Inline | null | undefined)[]): Inline | null {
+  if (known[node.from] === undefined) known[node.from] = join(node, known) ?? null;
+  return known[node.from] as Inline | null;
 }
 
-function join(node: ReadNode, below: (Inline | undefined)[]): Inline | undefined {
-  const head = isWrapper(node) ? "" : headOf(node);
-  if (below.length === 0) return { text: head, shown: [node] };
-  if (!PHRASES.has(node.role) || !below.every((part) => part !== undefined)) return undefined;
-  const shown = [node, ...below.flatMap((part) => part.shown)];
-  const texts = below.map(({ text }) => text);
-  // An empty cell keeps its place, so that the others stay under their headings.
-  const body = node.role === "row" ? texts.join(" | ") : texts.filter(Boolean).join(" ");
+function join(node: ReadNode, known: (Inline | null | undefined)[]): Inline | undefined {
+  const head = isWrapper(node) ? "" : headOf(node), shown = [node];
+  const children = spoken(node);
+  if (children.length === 0) return { text: head, shown };
+  if (!PHRASES.has(node.role)) return undefined;
+  const texts: string[] = [];
+  for (const child of children) {
+    const part = inlineOf(child, known);
+    if (!part) return undefined;
+    // An empty cell keeps its place, so that the others stay under their headings.
+    if (part.text || node.role === "row") texts.push(part.text);
+    for (const each of part.shown) shown.push(each);
+  }
+  const body = texts.join(node.role === "row" ? " | " : " ");
   const isBlock = ["generic", "article"].includes(node.role) &&
     (shown.filter((each) => !isWrapper(each)).length > LINE.parts ||
       shown.some(({ role }) => role === "paragraph") && body.length > LINE.chars / 4);

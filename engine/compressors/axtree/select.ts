@@ -22,11 +22,12 @@ const isUrgent = (row: Row) => has(row, URGENT) && row.text !== row.node.role;
 export function withinPage(rows: readonly Row[], candidates: number[]): Set<number> {
   const isFixed = (row: Row) => isUrgent(row) || has(row, SECTIONS) || isControl(row);
   const fixed = new Set(candidates.filter((index) => isFixed(rows[index])));
+  const opens = rows.map((row) => has(row, SECTIONS));
   for (let allowance = PAGE_CHARS;; allowance = Math.floor(allowance * 0.8)) {
     let [inSection, total] = [0, 0];
     const kept = candidates.filter((index) => {
       const { length } = rows[index].text;
-      if (has(rows[index], SECTIONS)) inSection = 0;
+      if (opens[index]) inSection = 0;
       if (fixed.has(index)) return true;
       if (inSection >= allowance) return false;
       inSection += length;

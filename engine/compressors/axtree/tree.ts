@@ -41,14 +41,14 @@ export function writeTree(node: AxNode, depth = 0): string {
 /** The tree that `lines` spell, or nothing if one of them is no node. */
 export function readTree(lines: readonly string[]): ReadNode | undefined {
   const open: ReadNode[] = [];
-  for (const [index, line] of lines.entries()) {
-    const depth = indentOf(line);
+  for (let index = 0; index < lines.length; index++) {
+    const line = lines[index], depth = indentOf(line);
     const fits = depth <= Math.min(open.length, MAX_DEPTH) && (depth === 0) === (index === 0);
     const node = fits && line.length <= MAX_LINE_CHARS && readNode(line.slice(depth), index);
     if (!node) return undefined;
     open.length = depth;
     open.at(-1)?.children.push(node);
-    for (const parent of open) parent.to = index;
+    for (let up = 0; up < depth; up++) open[up].to = index;
     open.push(node);
   }
   return open[0];
