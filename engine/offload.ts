@@ -1,4 +1,6 @@
 import type { Draft, Rules } from "./draft.ts";
+import { inPieces, pause } from "./pace.ts";
+import type { Message } from "./worker.ts";
 import type { Result } from "./results/call.ts";
 
 /** Drafts a result in a worker, which is stopped at the deadline. */
@@ -16,7 +18,11 @@ export async function draftInWorker(
     resolve("compressor-failed");
   };
   try {
-    worker.postMessage({ result, rules });
+    const { call, isError } = result,
+      post = (message: Message): void => worker.postMessage(message);
+    await pause(result.text.length);
+    await inPieces(result, post);
+    post({ result: { call, isError }, rules });
     return await promise;
   } finally {
     clearTimeout(timer);

@@ -1,27 +1,37 @@
 import { Buffer } from "node:buffer";
 import { gunzipSync, zstdDecompressSync } from "node:zlib";
+import { pause, PIECE } from "../engine/pace.ts";
 import type { Body } from "./providers/outgoing.ts";
 
 /** Twice what the providers accept. A larger body, sent or decoded, is forwarded untouched. */
 export const MAX_BODY_BYTES = 64 * 1024 ** 2;
 
+/** The runtime reads a body without a break. Past this size, other streams would notice. */
+const AT_ONCE_BYTES = 4 * PIECE;
+
 /** A request's body: whole, or still a stream if it is past the limit. */
 export async function readBody(request: Request): Promise<Body> {
   const length = request.headers.get("content-length");
   if (request.method === "GET" || request.method === "HEAD") return null;
-  if (length !== null) return Number(length) > MAX_BODY_BYTES ? request.body : request.bytes();
-  if (!request.body) return null;
+  if (length !== null && Number(length) <= AT_ONCE_BYTES) return request.bytes();
+  if (!request.body || Number(length) > MAX_BODY_BYTES) return request.body;
   const stream = request.body;
-  const chunks: Uint8Array[] = [];
-  let size = 0;
+  let bytes = new Uint8Array(Number(length)), size = 0, paced = 0;
   for await (const chunk of stream.values({ preventCancel: true })) {
-    chunks.push(chunk);
-    if ((size += chunk.length) > MAX_BODY_BYTES) break;
+    const needed = size + chunk.length;
+    if (needed > MAX_BODY_BYTES) return joined([bytes.subarray(0, size), chunk], stream);
+    if (needed > bytes.length) bytes = new Uint8Array(bytes.buffer.transfer(2 * needed));
+    bytes.set(chunk, size);
+    size = needed;
+    if (size - paced > PIECE) await pause(paced = size);
   }
-  if (size <= MAX_BODY_BYTES) return Buffer.concat(chunks);
+  return new Uint8Array(bytes.buffer.transfer(size));
+}
+
+function joined(start: Uint8Array[], rest: ReadableStream<Uint8Array>): ReadableStream<Uint8Array> {
   return ReadableStream.from(async function* (): AsyncGenerator<Uint8Array> {
-    yield* chunks.splice(0);
-    yield* stream;
+    yield* start.splice(0);
+    yield* rest;
   }());
 }
 

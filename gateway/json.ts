@@ -1,5 +1,5 @@
 import { Buffer } from "node:buffer";
-import { pause, PIECE } from "../engine/pace.ts";
+import { type Paced, pause, PIECE } from "../engine/pace.ts";
 import { decode } from "../engine/text.ts";
 import {
   ARRAY,
@@ -71,8 +71,9 @@ export class Json {
   }
 
   /** A long string's {@linkcode Json.string}, read in pieces between which other work goes on. */
-  async pacedString(): Promise<string | undefined> {
+  async pacedString(): Promise<Paced | undefined> {
     const bytes = this.bytes.subarray(1, -1), pieces: string[] = [];
+    let text = "";
     for (let from = 0, to; from < bytes.length; from = to) {
       for (to = from + PIECE; to < bytes.length && !isBetweenCharacters(bytes, to);) to++;
       try {
@@ -80,9 +81,10 @@ export class Json {
       } catch {
         return undefined;
       }
+      text += pieces.at(-1);
       await pause(bytes.length);
     }
-    return pieces.join("");
+    return { text, pieces };
   }
 
   /** The elements, if this is an array. */
@@ -143,8 +145,8 @@ function standsAt(bytes: Uint8Array, start: number, key: string): boolean {
   return true;
 }
 
-/** Whether a string can be cut before `at` without splitting an escape or a UTF-8 sequence. */
+/** Whether a string can be cut before `at` without splitting an escape, a pair of them or a UTF-8 sequence. */
 function isBetweenCharacters(bytes: Uint8Array, at: number): boolean {
-  for (let i = at - ESCAPE_BYTES; i < at; i++) if (bytes[i] === BACKSLASH) return false;
+  for (let i = at - ESCAPE_BYTES; i <= at; i++) if (bytes[i] === BACKSLASH) return false;
   return (bytes[at] & 0xc0) !== 0x80;
 }

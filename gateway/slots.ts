@@ -1,6 +1,6 @@
 import { crc32 } from "node:zlib";
 import type { Slot } from "../engine/history/history.ts";
-import { PIECE } from "../engine/pace.ts";
+import { type Paced, PIECE } from "../engine/pace.ts";
 import type { Call, Result } from "../engine/results/call.ts";
 import type { PlaceImages } from "./images.ts";
 import type { Json } from "./json.ts";
@@ -57,7 +57,7 @@ export function slotsOf(entries: Iterable<Entry>): PlacedSlot[] {
         part,
         followsCompaction,
         textless: textless && (() => textless.map(readCall)),
-        read: () => resultOf(text.value as string | undefined, call, isError),
+        read: () => resultOf({ text: text.value as string | undefined }, call, isError),
         readPaced: size > PIECE
           ? async () => resultOf(await text.pacedString(), call, isError)
           : undefined,
@@ -102,8 +102,12 @@ class Calls {
   }
 }
 
-function resultOf(text = UNREADABLE, call?: CallEntry, isError?: boolean): Result {
-  return { call: call && readCall(call), text, isError };
+function resultOf(
+  { text = UNREADABLE, pieces }: Partial<Paced> = {},
+  call?: CallEntry,
+  isError?: boolean,
+): Result {
+  return { call: call && readCall(call), text, pieces, isError };
 }
 
 function readCall({ id, name, input, isEncoded }: CallEntry): Call {

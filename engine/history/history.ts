@@ -2,12 +2,11 @@ import { handleOf } from "../ccr/handle.ts";
 import type { Decision, Proposal, Store, StoredView } from "../ccr/store.ts";
 import type { Draft, Reason, Rules } from "../draft.ts";
 import { BudgetExceeded, messageOf, ViewsUnknown } from "../errors.ts";
-import { pause } from "../pace.ts";
+import { encodePaced, pause } from "../pace.ts";
 import type { PixelRoom } from "../pixel/gate.ts";
 import type { Call, Result } from "../results/call.ts";
 import { isFileRead, isRetrieval } from "../results/classify.ts";
 import { filingOf } from "../results/filing.ts";
-import { encode } from "../text.ts";
 import { estimateTokens } from "../tokens.ts";
 import { RecentConversations } from "./conversations.ts";
 import { HeldView } from "./held_view.ts";
@@ -219,7 +218,7 @@ export class History {
       }
       if (typeof draft === "string") step.reason = draft;
       else step.view = new HeldView(draft);
-      proposals.set(step, proposalOf(key, result, draft, this.project ?? conversation));
+      proposals.set(step, await proposalOf(key, result, draft, this.project ?? conversation));
     }
     const drafted = pending.map(({ step }) => step.view);
     const storeError = await this.#commit(conversation, proposals);
@@ -230,9 +229,10 @@ export class History {
   /** Gives a store that has lost a conversation its views from memory, and their originals. */
   async #restore(conversation: string, steps: Step[], slots: readonly Slot[]): Promise<void> {
     const scope = this.project ?? conversation;
-    const proposals = steps.flatMap(({ key, view }, i) =>
-      view ? proposalOf(key, slots[i].read(), view, scope) : []
-    );
+    const proposals: Proposal[] = [];
+    for (const [i, { key, view }] of steps.entries()) {
+      if (view) proposals.push(await proposalOf(key, await resultOf(slots[i]), view, scope));
+    }
     // The views have been sent, so they stay. If this fails, the next turn tries again.
     await this.store.decide(conversation, proposals).catch(() => {});
   }
@@ -277,10 +277,16 @@ function roomLeft({ format, pages }: PixelRoom, steps: readonly Step[]): PixelRo
   };
 }
 
-function proposalOf(key: string, { call, text }: Result, draft: Draft, scope: string): Proposal {
+async function proposalOf(
+  key: string,
+  result: Result,
+  draft: Draft,
+  scope: string,
+): Promise<Proposal> {
+  const { call, text } = result;
   if (typeof draft !== "string") {
     const filing = { ...filingOf(scope, draft.type, call), handle: draft.handle };
-    return { key, view: draft, original: encode(text), filing };
+    return { key, view: draft, original: await encodePaced(result), filing };
   }
   // What was met late is not the newest observation of its file.
   const isObservation = call && isFileRead(call) && draft !== "met-late";

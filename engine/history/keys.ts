@@ -1,19 +1,16 @@
 import { createHash } from "node:crypto";
-import { pause, PIECE } from "../pace.ts";
+import { inPieces } from "../pace.ts";
 import type { Result } from "../results/call.ts";
-import { safeCut } from "../text.ts";
 
 /** What tells a result from another at its place without reading it: its texts, or their checksums. */
 export type Source = readonly (string | number)[];
 
 /** The key of a result: a hash over it, its call and everything before them. */
-export async function chain(previous: string, { call, text }: Result): Promise<string> {
+export async function chain(previous: string, result: Result): Promise<string> {
+  const { call } = result;
   const head = JSON.stringify([previous, call?.id, call?.name, call?.input]);
   const hash = createHash("sha256").update(head);
-  for (let from = 0, to; from < text.length; from = to) {
-    await pause(text.length);
-    hash.update(text.slice(from, to = safeCut(text, from + PIECE)));
-  }
+  await inPieces(result, (piece) => hash.update(piece));
   return hash.digest("hex").slice(0, 32);
 }
 

@@ -1,3 +1,5 @@
+import type { Paced } from "../pace.ts";
+
 /** A tool call, as the model made it. */
 export interface Call {
   /** The provider's id. It may be missing, or reused. */
@@ -8,10 +10,9 @@ export interface Call {
 }
 
 /** What a tool returned. */
-export interface Result {
+export interface Result extends Paced {
   /** Absent when the provider holds the history that has it. */
   call?: Call;
-  text: string;
   isError?: boolean;
 }
 

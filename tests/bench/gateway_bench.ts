@@ -136,11 +136,9 @@ async function* stall() {
       for (const request of before) await relay.send(request);
       const huge = session.turn(1, () => shell("./serve", serviceLog(seed, 460_000)));
       const bodies = [huge, session.turn()].map((pieces) => Buffer.concat(pieces));
-      longest.push(
-        await relay.stallDuring(async () => {
-          for (const body of bodies) shares.push((await relay.send([body])).share);
-        }),
-      );
+      const sent = await relay.sendBeside(bodies);
+      longest.push(sent.stall);
+      shares.push(...sent.shares);
     }
     return Math.max(...longest);
   });

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
+import { once } from "node:events";
 import { fileURLToPath } from "node:url";
 import { Cli, CLI_ARGS } from "../support/cli.ts";
 
@@ -70,17 +71,21 @@ export async function startRelay(kind: "caveman" | "bare") {
       const { at, bytes } = JSON.parse(response.headers.get("x-arrival")!);
       return { delay: at - start, share: bytes / body.length };
     },
-    /** The longest silence, in milliseconds, of another stream while `work` runs. */
-    async stallDuring(work: () => Promise<unknown>) {
+    /** Sends requests. `stall` is another stream's longest silence meanwhile, in milliseconds. */
+    async sendBeside(bodies: Buffer<ArrayBuffer>[]) {
+      const sizes = bodies.map(({ length }) => length);
+      const uploader = new Worker(new URL("./uploader.ts", import.meta.url), { type: "module" });
       const { body } = await post("{}", { "x-endless": "1" });
       let isDone = false, longest = 0, last = performance.now();
-      const working = work().finally(() => isDone = true);
+      const working = once(uploader, "message").finally(() => isDone = true);
+      uploader.postMessage({ url, bodies }, bodies.map(({ buffer }) => buffer));
       for await (const _ of body!) {
         longest = Math.max(longest, -last + (last = performance.now()));
         if (isDone) break;
       }
-      await working;
-      return longest;
+      const [{ data: arrived }] = await working;
+      uploader.terminate();
+      return { stall: longest, shares: sizes.map((size, i) => arrived[i] / size) };
     },
     /** Resident memory. This and the next need Linux. */
     megabytes: () => Number(/VmRSS:\s*(\d+)/.exec(proc("status"))![1]) * 1024 / 1e6,

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
 import * as fc from "fast-check";
-import { PIECE } from "../../engine/pace.ts";
+import { encodePaced, PIECE } from "../../engine/pace.ts";
 import { Json, splice } from "../../gateway/json.ts";
 
 const encode = (text) => new TextEncoder().encode(text);
@@ -71,7 +72,9 @@ Deno.test("a long string reads the same in pieces, wherever a piece ends", async
   const unit = 'é🦴\\\\\\"\\ud83e\\uddb4\\n\ufeffplain';
   for (let shift = 0; shift <= encode(unit).length; shift++) {
     const text = `"${"x".repeat(PIECE - shift)}${unit.repeat(3)}"`;
-    assert(await parse(text).pacedString() === JSON.parse(text), `shifted by ${shift}`);
+    const read = await parse(text).pacedString();
+    assert(read.text === JSON.parse(text), `shifted by ${shift}`);
+    assert(Buffer.from(await encodePaced(read)).equals(encode(read.text)), `shifted by ${shift}`);
   }
   assert.equal(await parse(`"${"x".repeat(PIECE)}\\q"`).pacedString(), undefined);
 });

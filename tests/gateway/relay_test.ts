@@ -173,6 +173,33 @@ Deno.test("a body over 64 MiB is forwarded untouched, with or without a length",
   assert.equal((await gateway.ledger.totals()).reasons["body-too-large"], 2);
 });
 
+Deno.test("a result of several megabytes is shortened and comes back exactly, with or without a length", async () => {
+  await using gateway = testGateway();
+  for (const [seed, asBody] of [[1, String], [2, (text) => new Blob([text]).stream()]]) {
+    const log = serviceLog(seed, 70_000).replaceAll(" ms", " µs 🦴");
+    const sent = JSON.stringify(dialect.request([shell("./serve", log)], TOOLS));
+    const [view] = dialect.results(JSON.parse((await gateway.relay(asBody(sent))).text));
+    assert(view.length < 10_000 && await gateway.engine.retrieve(view) === log);
+  }
+});
+
+Deno.test("a large upload that is dropped goes nowhere", async () => {
+  await using gateway = testGateway();
+  const headers = { "content-length": 9e6 };
+  const upload = request(gateway.url + dialect.path, { method: "POST", headers, agent: false });
+  await new Promise((resolve) => upload.on("error", () => {}).write(body.padEnd(5e6), resolve));
+  upload.destroy();
+  await gateway.restart();
+  assert.deepEqual(gateway.provider.received, []);
+});
+
+Deno.test("a result that the agent has rewritten at the same length gets no stale view", async () => {
+  await using gateway = testGateway();
+  const rewritten = shell("./serve", turn.text.replace("seg-7f3a", "seg-9c1d"));
+  await gateway.send([turn]);
+  assert.deepEqual(await gateway.send([rewritten, shell("true", "ok")]), [rewritten.text, "ok"]);
+});
+
 for (const [encoding, pack] of [["gzip", gzipSync], ["zstd", zstdCompressSync]]) {
   const headers = { "content-encoding": encoding };
 
