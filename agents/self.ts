@@ -28,5 +28,5 @@ function runtimeArgs(): string[] {
     const path = (name: string) => fileURLToPath(new URL(`../${name}`, import.meta.url));
     return ["run", "--quiet", ...PERMISSIONS, "--config", path("deno.json"), path("main.ts")];
   }
-  return ["run", "--quiet", ...RUNTIME_FLAGS, `jsr:${manifest.name}@${manifest.version}`];
+  return ["run", "--quiet", ...RUNTIME_FLAGS, `jsr:${manifest.name}@${manifest.version}/main`];
 }

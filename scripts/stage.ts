@@ -35,9 +35,11 @@ try {
   rmSync(work, { recursive: true });
 }
 const { name, version, license } = manifest;
+// Hooks and servers start from the second, which does not load the library first.
+const exports = { ".": "./mod.js", "./main": "./main.js" };
 // Otherwise dist/ would be left out, as git ignores it.
 const publish = { exclude: ["!."] };
-write(stage, "deno.json", JSON.stringify({ name, version, license, exports: "./mod.js", publish }));
+write(stage, "deno.json", JSON.stringify({ name, version, license, exports, publish }));
 write(stage, "mod.js", ENTRY);
 write(stage, "NOTICES.txt", await notices());
 for (const file of ["README.md", "LICENSE"]) cpSync(join(ROOT, file), join(stage, file));
@@ -64,9 +66,19 @@ async function bundle(copy: string): Promise<string> {
   // No --minify: it inlines a `using` that is read once, which then is never disposed of.
   const options = ["--platform=deno", "--code-splitting", `--outdir=${code}`];
   await deno(copy, "bundle", ...options, "main.ts", "library.ts", "worker.ts");
-  for (const file of readdirSync(code)) write(code, file, relocated(read(code, file)));
+  for (const file of readdirSync(code)) {
+    write(code, file, relocated(withLazyRequire(read(code, file))));
+  }
   await writeTypes(copy, code);
   return code;
+}
+
+/** Every entry imports the bundler's `require`. Making it at once would cost each hook 9 ms. */
+function withLazyRequire(code: string): string {
+  return code.replace(
+    /^import \{ createRequire as (\w+) \} from "node:module";\nvar __require = \1\(import\.meta\.url\);$/m,
+    'var __require = (id) => process.getBuiltinModule("node:module").createRequire(import.meta.url)(id);',
+  );
 }
 
 /**

@@ -1,7 +1,10 @@
-import { isUtf8 } from "node:buffer";
+import { Buffer, isUtf8 } from "node:buffer";
 import { CavemanError, messageOf } from "../../engine/errors.ts";
 import { decode } from "../../engine/text.ts";
 import { warn } from "../terminal.ts";
+
+/** What a pipe holds. */
+const CHUNK_BYTES = 64 * 1024;
 
 /** Whether bytes are anything but UTF-8 text. */
 export function isBinaryData(bytes: Uint8Array): boolean {
@@ -21,7 +24,7 @@ export async function readText(file: string): Promise<string> {
 export async function readInput(file: string): Promise<Uint8Array> {
   if (file === "-") {
     if (Deno.stdin.isTerminal()) warn("Reading from the terminal. Ctrl-D ends the text.");
-    return new Response(Deno.stdin.readable).bytes();
+    return readStdin();
   }
   try {
     return await Deno.readFile(file);
@@ -29,4 +32,11 @@ export async function readInput(file: string): Promise<Uint8Array> {
     const [cause] = messageOf(error).split(" (os error");
     throw new CavemanError(`Cannot read ${file}: ${cause}. Name a file, or pipe the text in.`);
   }
+}
+
+/** Loading the runtime's streams would take a twentieth of a whole command. */
+async function readStdin(): Promise<Uint8Array> {
+  const chunk = new Uint8Array(CHUNK_BYTES), chunks: Uint8Array[] = [];
+  for (let size; (size = await Deno.stdin.read(chunk)) !== null;) chunks.push(chunk.slice(0, size));
+  return Buffer.concat(chunks);
 }

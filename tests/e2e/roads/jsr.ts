@@ -16,7 +16,7 @@ export function mockJsr(stage: string) {
   }));
   const documents = {
     [`/${name}/meta.json`]: { latest: version, versions: { [version]: {} } },
-    [`/${name}/${version}_meta.json`]: { manifest, exports: { ".": exports } },
+    [`/${name}/${version}_meta.json`]: { manifest, exports },
   };
   const fetched = [];
   const server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, (request) => {
