@@ -1,7 +1,7 @@
 import { handleOf } from "./ccr/handle.ts";
-import { hasMarker, marked } from "./ccr/marker.ts";
+import { marked } from "./ccr/marker.ts";
 import type { StoredView } from "./ccr/store.ts";
-import type { Compressor, CompressorOptions } from "./compressors/compressor.ts";
+import type { Compressor } from "./compressors/compressor.ts";
 import { factored } from "./compressors/prefixes.ts";
 import { COMPRESSORS } from "./compressors/registry.ts";
 import { thinNumbers } from "./history/numbering.ts";
@@ -10,16 +10,10 @@ import type { Seen } from "./history/seen.ts";
 import { layOut } from "./layout.ts";
 import { type PixelRoom, pixelView } from "./pixel/gate.ts";
 import type { Call, Result } from "./results/call.ts";
-import {
-  type Classified,
-  classify,
-  isBinary,
-  type Kind,
-  type LeaveReason,
-} from "./results/classify.ts";
+import { type Classified, classify, type Kind, type LeaveReason } from "./results/classify.ts";
 import { type Line, numberingOf, numbersHits, parseLines } from "./results/lines.ts";
 import { withoutBoilerplate } from "./results/wrapper.ts";
-import { shapeBody, type Shaped, shapeText } from "./shape.ts";
+import { shapeBody, type Shaped } from "./shape.ts";
 import { estimateTokens, hasTokens } from "./tokens.ts";
 
 /** Why a result goes on as it is. */
@@ -133,20 +127,6 @@ export async function draftResult(
   }
   if (best.saved >= MIN_SAVED_TOKENS) return best;
   return isShaped ? "no-saving" : shaped === "quotable" ? "protected" : shaped;
-}
-
-/** The view of a text that has no call, so that anything may be elided. */
-export async function draftText(
-  original: string,
-  options: CompressorOptions & { compressor?: Compressor },
-  compressors = COMPRESSORS,
-): Promise<Draft> {
-  if (isBinary(original)) return "binary";
-  if (hasMarker(original)) return "already-a-view";
-  const shaped = await shapeText(original, options, compressors);
-  if (!shaped) return "no-saving";
-  const handle = handleOf(original);
-  return { ...shaped, text: `${marked(shaped.text, handle)}\n`, handle, saved: 0 };
 }
 
 /** The body as far as its compressor may take it, or what stood in the way. */

@@ -1,3 +1,4 @@
+import type { AgentResults } from "./agent_results.ts";
 import { type Handle, handleOf, parseHandle } from "./ccr/handle.ts";
 import { MemoryStore } from "./ccr/memory_store.ts";
 import { Objects } from "./ccr/objects.ts";
@@ -5,20 +6,12 @@ import { pageOf, partOf, type RetrieveOptions } from "./ccr/retrieve.ts";
 import type { Store } from "./ccr/store.ts";
 import type { Compressor } from "./compressors/compressor.ts";
 import { COMPRESSORS } from "./compressors/registry.ts";
-import { type Draft, draftResult, draftText, type Reason, type Rules } from "./draft.ts";
+import type { Draft, Reason } from "./draft.ts";
+import { draftText, guarded } from "./draft_text.ts";
 import { BudgetExceeded, CavemanError, NotFound } from "./errors.ts";
-import {
-  History,
-  type RequestTraits,
-  type Sharing,
-  type Slot,
-  type Views,
-} from "./history/history.ts";
-import type { Seen } from "./history/seen.ts";
-import { draftInWorker } from "./offload.ts";
-import { type Pack, pack, type PackOptions, type PackSource } from "./pack.ts";
+import type { RequestTraits, Sharing, Slot, Views } from "./history/history.ts";
+import type { Pack, PackOptions, PackSource } from "./pack.ts";
 import type { Result } from "./results/call.ts";
-import { excludePattern } from "./results/classify.ts";
 import { filingOf } from "./results/filing.ts";
 import type { SafetyClass } from "./safety.ts";
 import { decode, encode } from "./text.ts";
@@ -67,10 +60,6 @@ export interface View {
   reason?: Reason;
 }
 
-/** A larger result would hold up other streams for tens of milliseconds, so a worker takes it. */
-const INLINE_CHARACTERS = 256 * 1024;
-const DEADLINE_MS = 10_000;
-
 /** Shortens text, and keeps every original retrievable. */
 export class Engine implements AsyncDisposable {
   /** Where originals and views are kept. */
@@ -79,28 +68,16 @@ export class Engine implements AsyncDisposable {
   readonly objects: Objects;
   readonly #project: string;
   readonly #compressors: readonly Compressor[];
-  readonly #rules: Omit<Rules, "canRetrieve">;
-  readonly #deadlineMs: number;
-  readonly #history: History;
+  readonly #options: EngineOptions;
+  #results?: Promise<AgentResults>;
 
   /** With no options, an engine works in memory and needs no permissions. */
   constructor(options: EngineOptions = {}) {
     this.store = options.store ?? new MemoryStore();
     this.#compressors = options.compressors ?? COMPRESSORS;
-    this.#rules = {
-      exclude: (options.exclude ?? []).map(excludePattern),
-      toon: options.toon ?? true,
-      sparseNumbers: options.sparseNumbers ?? true,
-    };
+    this.#options = options;
     this.#project = options.project ?? "";
     this.objects = new Objects(this.store, this.#project);
-    this.#deadlineMs = options.deadlineMs ?? DEADLINE_MS;
-    this.#history = new History(
-      this.store,
-      (...args) => this.#draft(...args),
-      options.project,
-      options.sharing,
-    );
   }
 
   /** The view of a text, with its original stored. In any doubt, the text itself and a reason. */
@@ -113,12 +90,13 @@ export class Engine implements AsyncDisposable {
 
   /** The view of one call's result, which goes only as far as the call allows. It has no history. */
   async view(result: Result): Promise<View> {
-    return this.#stored(await this.#draft(result, { canRetrieve: true }), result);
+    const results = await this.#loaded();
+    return this.#stored(await results.draft(result, { canRetrieve: true }), result);
   }
 
   /** The form of every result in one request of a conversation. A form, once given, never changes. */
-  views(slots: readonly Slot[], traits: RequestTraits): Promise<Views> {
-    return this.#history.views(slots, traits);
+  async views(slots: readonly Slot[], traits: RequestTraits): Promise<Views> {
+    return (await this.#loaded()).history.views(slots, traits);
   }
 
   /** The exact bytes behind a handle, object id or pointer. Rejects with `NotFound` if there are none. */
@@ -155,6 +133,7 @@ export class Engine implements AsyncDisposable {
   async pack(sources: readonly PackSource[], options: PackOptions): Promise<Pack> {
     if (!(options.budget >= 0)) throw new CavemanError("The budget must be a number of tokens.");
     const count = options.count ?? await loadTokenizer();
+    const { pack } = await import("./pack.ts");
     const { index, ...packed } = pack(sources, { ...options, count }, handleOf);
     for (const { text } of sources) await this.store.put(encode(text));
     if (index) await this.store.put(encode(index));
@@ -163,7 +142,7 @@ export class Engine implements AsyncDisposable {
 
   /** Closes the store. */
   async [Symbol.asyncDispose](): Promise<void> {
-    this.#history.clear();
+    (await this.#results)?.history.clear();
     await this.store[Symbol.asyncDispose]();
   }
 
@@ -182,19 +161,9 @@ export class Engine implements AsyncDisposable {
     return { text, handle: handleOf(text), type: "none", safety: "S0", reason: draft };
   }
 
-  #draft(
-    result: Result,
-    traits: Pick<Rules, "canRetrieve" | "pixel">,
-    seen?: Seen,
-  ): Promise<Draft> {
-    const rules = { ...traits, ...this.#rules };
-    // A worker cannot be handed a caller's own compressors.
-    const offload = result.text.length > INLINE_CHARACTERS && this.#compressors === COMPRESSORS;
-    return guarded(() =>
-      offload
-        ? draftInWorker(result, rules, this.#deadlineMs)
-        : draftResult(result, rules, { seen, compressors: this.#compressors })
-    );
+  #loaded(): Promise<AgentResults> {
+    return this.#results ??= import("./agent_results.ts")
+      .then(({ AgentResults }) => new AgentResults(this.store, this.#options));
   }
 
   #named(type: string): Compressor {
@@ -202,14 +171,5 @@ export class Engine implements AsyncDisposable {
     if (compressor) return compressor;
     const names = this.#compressors.map(({ name }) => name).sort().join(", ");
     throw new CavemanError(`There is no type "${type}". Use one of: ${names}.`);
-  }
-}
-
-/** The one place where a compressor's fault becomes a pass-through. */
-async function guarded(draft: () => Draft | Promise<Draft>): Promise<Draft> {
-  try {
-    return await draft();
-  } catch {
-    return "compressor-failed";
   }
 }

@@ -2,6 +2,7 @@ import type { Compressor, CompressorOptions, Input } from "./compressors/compres
 import { writeView } from "./compressors/gaps.ts";
 import { readInput } from "./compressors/input.ts";
 import { mixedOf } from "./compressors/mixed.ts";
+import { detect } from "./compressors/registry.ts";
 import { toon } from "./compressors/toon.ts";
 import { mayRun } from "./safety.ts";
 import { estimateTokens, hasTokens } from "./tokens.ts";
@@ -104,7 +105,7 @@ function candidatesFor(
   otherwise?: string,
 ): Compressor[] {
   const runnable = compressors.filter(({ safety }) => mayRun(safety));
-  const detected = runnable.find((compressor) => compressor.detects(input)) ??
+  const detected = detect(input, compressors) ??
     runnable.find(({ name }) => name === otherwise);
   const fallback = runnable.find(({ name }) => name === FALLBACK);
   return [...new Set([detected, fallback])].filter((compressor) => compressor !== undefined);

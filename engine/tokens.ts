@@ -15,10 +15,14 @@ const JOINED_WORD = 144, CAPITAL = 72, LATE_LETTER = 120;
 const WIDE = 360, NARROW = 168, FIRST_WIDE = 0x800;
 
 const LOWER = 0, UPPER = 1, DIGIT = 2, SPACE = 3, BREAK = 4, MARK = 5, OTHER = 6;
-const CLASSES = Uint8Array.from({ length: 128 }, (_, code) => {
-  const classes = [/[a-z]/, /[A-Z]/, /\d/, /[ \t]/, /[\r\n]/, /./];
-  return classes.findIndex((pattern) => pattern.test(String.fromCharCode(code)));
-});
+/** By ASCII code. */
+const CLASSES = new Uint8Array(128).fill(MARK).fill(DIGIT, 48, 58).fill(UPPER, 65, 91).fill(
+  LOWER,
+  97,
+  123,
+);
+CLASSES[32] = CLASSES[9] = SPACE;
+CLASSES[10] = CLASSES[13] = BREAK;
 
 /**
  * A quick estimate of the tokens in `text`, modelled on how o200k_base splits it. Its basis is

@@ -1,4 +1,6 @@
 import { Buffer } from "node:buffer";
+// The engine loads this on first use. A gateway may run for weeks, past an upgrade of these files.
+import "../engine/agent_results.ts";
 import { RETRIEVE_TOOL } from "../engine/ccr/marker.ts";
 import type { Engine } from "../engine/engine.ts";
 import type { HeldView } from "../engine/history/held_view.ts";

@@ -16,6 +16,7 @@ const MAX_UNSTAMPED = 12;
 export const log: Compressor = {
   name: "log",
   safety: "S4",
+  mayBeDated: true,
   detects: ({ lines }) => logKind(lines) !== undefined,
   compress({ lines }, options) {
     const entries = readEntries(lines, spansOf(lines));

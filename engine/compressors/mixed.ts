@@ -35,6 +35,7 @@ export function mixedOf(registry: () => readonly Compressor[]): Compressor {
   return {
     name: NAME,
     safety: "S4",
+    mayBeDated: true,
     detects(input) {
       const lines = endsOf(input.lines, SAMPLE.lines);
       const pieces = endsOf(piecesOf(lines), SAMPLE.pieces);

@@ -3,14 +3,18 @@ import { charsIn } from "./lines.ts";
 
 const FENCE = /^\s*(?:```|~~~)/;
 const HEADING = /^#{1,6} \S/;
+// Patterns with Unicode classes are slow to make, so they stand in functions, and not at load.
 /** What only Markdown has: a subheading, a link or bold words. */
-const MARKDOWN = /^#{2,6} \p{L}|\]\((?:http|[#.])|\*\*\p{L}[^*]+\*\*/u;
+const isMarkdownOnly = (line: string): boolean =>
+  /^#{2,6} \p{L}|\]\((?:http|[#.])|\*\*\p{L}[^*]+\*\*/u.test(line);
 const BULLET = /^\s*(?:[-*+>]|\d+[.)]) /;
 const MARKUP = /`[^`]*`|\]\([^)]*\)|https?:\S+|\*\*/g;
 const ASCII = /^[ -~]*$/;
 /** Scripts that put no spaces between words. */
-const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Khmer}\p{sc=Lao}]{4}/u;
-const SENTENCE_END = /[\p{L}\p{M})`"”*]\p{Sentence_Terminal}(?:\s|$)|[。！？]|\p{sc=Thai} /u;
+const isUnspaced = (line: string): boolean =>
+  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Khmer}\p{sc=Lao}]{4}/u.test(line);
+const endsSentence = (line: string): boolean =>
+  /[\p{L}\p{M})`"”*]\p{Sentence_Terminal}(?:\s|$)|[。！？]|\p{sc=Thai} /u.test(line);
 /** Messages have words too, but they start with a label, or hold a time, a position or columns. */
 const MESSAGE = /^\w+(?:\[\w+\])?: |^[A-Z]{4,} |\d:\d\d:\d|\.\w+:\d|\S {3,}\S|[;{]$/;
 /** A key that opens a block of YAML, whose values may well be sentences. */
@@ -36,14 +40,14 @@ export const prose: Compressor = {
   detects({ lines }) {
     const sample = outsideFences(lines);
     const has = (pattern: RegExp) => sample.some((line) => pattern.test(line));
-    const isMarkdown = has(HEADING) && has(MARKDOWN);
+    const isMarkdown = has(HEADING) && sample.some(isMarkdownOnly);
     const wordy = wordyAmong(sample, isMarkdown ? MIN_WORDY.markdown : MIN_WORDY.plain);
     if (!wordy?.length || has(GIT_OUTPUT)) return false;
     if (isMarkdown) return true;
     if (has(NESTED_KEY)) return false;
     const starts = new Set(wordy.map((line) => line.replace(/\d+/g, "").slice(0, 12)));
     return starts.size >= wordy.length * MIN_DISTINCT_STARTS &&
-      wordy.filter((line) => SENTENCE_END.test(line)).length >= wordy.length * MIN_SENTENCES;
+      wordy.filter(endsSentence).length >= wordy.length * MIN_SENTENCES;
   },
   compress: () => undefined,
 };
@@ -75,7 +79,7 @@ function isWordy(line: string): boolean {
   if (!/^[\p{L}"“„«¿¡(`*_[「]/u.test(text) || MESSAGE.test(text)) return false;
   // Patterns for every script are slow, and most lines do not need them.
   const isAscii = ASCII.test(text);
-  if (!isAscii && UNSPACED.test(text)) return true;
+  if (!isAscii && isUnspaced(text)) return true;
   const words = text.replace(MARKUP, "x");
   const letters = words.replace(isAscii ? /[^A-Za-z ]+/g : /[^\p{L}\p{M} ]+/gu, "");
   return letters.length >= words.length * WORDY.letters &&

@@ -1,3 +1,4 @@
+import { mayRun } from "../safety.ts";
 import { axtree } from "./axtree.ts";
 import { build } from "./build.ts";
 import { commits } from "./commits.ts";
@@ -6,6 +7,7 @@ import { diagnostics } from "./diagnostics.ts";
 import { diff } from "./diff.ts";
 import { html } from "./html.ts";
 import { json } from "./json.ts";
+import { windowsOf } from "./lines.ts";
 import { listing } from "./listing.ts";
 import { lock } from "./lock.ts";
 import { log } from "./log.ts";
@@ -54,7 +56,13 @@ export const COMPRESSORS: readonly Compressor[] = [
   toon,
 ];
 
+const DATED = /^\[?\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d/;
+
 /** The first compressor whose shape the input has. */
-export function detect(input: Input): Compressor | undefined {
-  return COMPRESSORS.find((compressor) => compressor.detects(input));
+export function detect(input: Input, among = COMPRESSORS): Compressor | undefined {
+  // Logs are the commonest long output, and come last. Each detector's first use costs half a millisecond.
+  const isDated = among === COMPRESSORS && windowsOf(input.lines).every((line) => DATED.test(line));
+  return among.find((each) =>
+    (!isDated || each.mayBeDated) && mayRun(each.safety) && each.detects(input)
+  );
 }

@@ -1,5 +1,5 @@
 import { handleOf } from "../ccr/handle.ts";
-import type { Decision, Proposal, Store, StoredView } from "../ccr/store.ts";
+import type { Decision, Proposal, Store } from "../ccr/store.ts";
 import type { Draft, Reason, Rules } from "../draft.ts";
 import { BudgetExceeded, messageOf, ViewsUnknown } from "../errors.ts";
 import { encodePaced, pause } from "../pace.ts";

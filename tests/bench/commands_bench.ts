@@ -6,9 +6,9 @@ import { ROOT } from "../support/cli.ts";
 import { Desk } from "../support/desk.ts";
 import { ODD_LINE, serviceLog } from "../support/samples.ts";
 import type { Benchmark } from "./measure.ts";
-import { emptyProgram, timed } from "./program.ts";
+import { builds, emptyProgram, timed } from "./program.ts";
 
-const RUNS = 20;
+const RUNS = 40;
 /** Makes a log of 30 KB. */
 const LINES = 460;
 const CLIENT = {
@@ -34,15 +34,18 @@ export const commands: Benchmark = async function* (only) {
   Deno.chmodSync(desk.write("bin/claude", "#!/bin/sh\necho started\n"), 0o755);
   const library = pathToFileURL(join(ROOT, "mod.ts"));
   const user = desk.write("user.ts", `import { Engine } from "${library}"; console.log(Engine);`);
+  const [[, packaged]] = await builds(desk);
+  const compress = (caveman: typeof packaged): Case => ({
+    run: caveman("tools", "compress"),
+    input: (run) => serviceLog(run + 1, LINES),
+    prints: ODD_LINE,
+  });
   const cases: Record<string, Case> = {
-    compress: {
-      run: selfInvocation("tools", "compress"),
-      input: (run) => serviceLog(run + 1, LINES),
-      prints: ODD_LINE,
-      limit: 4,
-    },
+    compress: { ...compress(packaged), limit: 4 },
+    // A checkout loads some 160 modules one by one.
+    "compress-checkout": compress(selfInvocation),
     mcp: {
-      run: selfInvocation("mcp", "--retrieve-only"),
+      run: packaged("mcp", "--retrieve-only"),
       input: () => HELLO,
       prints: "serverInfo",
     },

@@ -1,12 +1,11 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { selfInvocation } from "../../agents/self.ts";
 import { SqliteStore } from "../../engine/ccr/sqlite_store.ts";
 import { Engine } from "../../engine/engine.ts";
 import { SqliteLedger } from "../../gateway/evidence/sqlite_ledger.ts";
 import { Cli } from "../support/cli.ts";
 import type { Row } from "./measure.ts";
-import { emptyProgram, timed } from "./program.ts";
+import { builds, emptyProgram, timed } from "./program.ts";
 
 const MAX_RATIO = 2.5;
 const RUNS = 30;
@@ -25,11 +24,14 @@ export async function* hooks(only: string[]): AsyncIterable<Row> {
     [
       "prompt-recall",
       "prompt",
-      (run: number) => ({ session_id: `r${run}`, prompt: "queue7" }),
+      (run: string) => ({ session_id: run, prompt: "queue7" }),
       /queue7/,
     ],
   ] as const;
-  for (const [name, event, input, expected] of cases) {
+  const rows = (await builds(cli)).flatMap((build) =>
+    cases.map((each) => [...build, ...each] as const)
+  );
+  for (const [build, caveman, name, event, input, expected] of rows) {
     if (only.length && !only.includes(name)) continue;
     let base = Infinity, best = Infinity;
     // In turns, so that both meet the same load.
@@ -37,15 +39,18 @@ export async function* hooks(only: string[]): AsyncIterable<Row> {
       base = Math.min(base, (await timed(cli, empty)).ms);
       const { ms, output } = await timed(
         cli,
-        selfInvocation("hook", event),
-        JSON.stringify(input(run)),
+        caveman("hook", event),
+        JSON.stringify(input(`${build}${run}`)),
       );
       assert.match(output, expected);
       best = Math.min(best, ms);
     }
     const ratio = best / base;
     const times = { ms: best.toFixed(1), "empty program, ms": base.toFixed(1) };
-    yield { cells: { hook: name, ...times, ratio: ratio.toFixed(2) }, met: ratio <= MAX_RATIO };
+    yield {
+      cells: { hook: name, build, ...times, ratio: ratio.toFixed(2) },
+      met: ratio <= MAX_RATIO,
+    };
   }
 }
 

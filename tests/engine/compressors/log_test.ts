@@ -37,3 +37,11 @@ Deno.test("a log file is elided although it holds other text, which stays exact"
     assert.ok(shown.length < other.length + 1000);
   }
 });
+
+Deno.test("lines that all start with a date are a log, unless they are a table's rows", async () => {
+  await using engine = new Engine();
+  const log = serviceLog();
+  const rows = log.split("\n").map((line, i) => `${line.slice(0, 19)},${i % 7},${i * 3},ok`);
+  assert.equal((await engine.compress(log)).type, "log");
+  assert.equal((await engine.compress(rows.join("\n"))).type, "table");
+});
