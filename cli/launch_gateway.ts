@@ -5,9 +5,11 @@ import {
   type Order,
   untilUnneeded,
 } from "../agents/launch/gateway_process.ts";
+import { withKeyCheck } from "../agents/launch/key_check.ts";
 import { createRelay } from "../agents/team/relay.ts";
 import { messageOf } from "../engine/errors.ts";
-import { listen, type RunningGateway, serveGateway } from "../gateway/serve.ts";
+import { createGateway } from "../gateway/gateway.ts";
+import { listen, type RunningGateway } from "../gateway/serve.ts";
 import { openHome } from "./home.ts";
 import { loadSettings } from "./settings.ts";
 import { openState } from "./state.ts";
@@ -40,21 +42,23 @@ export async function run(): Promise<number> {
 }
 
 async function serve(
-  { origin, work }: Order,
+  { origin, work, wrongKey }: Order,
   folder: LaunchFolder,
   cleanup: AsyncDisposableStack,
 ): Promise<RunningGateway> {
   if ("existing" in work) return { url: work.existing, shutdown: () => Promise.resolve() };
   // Not the launch's id, which reports show.
   const prefix = `/s/${crypto.randomUUID()}`;
+  const served = (handler: (request: Request) => Promise<Response>): RunningGateway => {
+    const running = listen(withKeyCheck(handler, wrongKey), { port: 0 });
+    return { ...running, url: running.url + prefix };
+  };
   if ("relay" in work) {
-    const handler = createRelay(work.relay, prefix, (cause) => folder.refused(cause));
-    const relay = listen(handler, { port: 0 });
-    return { ...relay, url: relay.url + prefix };
+    return served(createRelay(work.relay, prefix, (cause) => folder.refused(cause)));
   }
   const warn = (message: string) => folder.warn(message);
   const settings = await loadSettings({ mode: work.mode });
   const { engine, ledger } = cleanup.use(await openState(settings, warn, origin.project));
   const { pixelModels } = settings;
-  return serveGateway({ ...work, engine, ledger, pixelModels, port: 0, prefix, origin, warn });
+  return served(createGateway({ ...work, engine, ledger, pixelModels, prefix, origin, warn }));
 }

@@ -92,7 +92,8 @@ export async function wrap(agent: Agent, args: string[], mode?: Mode): Promise<n
   if ("unrouted" in route) return runUnrouted(route);
 
   const team = chosenTeam(settings, { env: route.env, timeoutMs: TEAM_ANSWER_MS });
-  const isExisting = usesExisting(settings, team);
+  // Only a launch's own gateway or relay checks keys.
+  const isExisting = usesExisting(settings, team) && Boolean(team || !route.wrongKey);
   const unrouted = isExisting && obstacleToExisting(route);
   if (unrouted) return runUnrouted({ unrouted });
   const existing = isExisting ? await reachExisting(settings, team) : undefined;

@@ -61,6 +61,8 @@ export interface Route {
   env: Env;
   /** Requests have an AWS signature, which the gateway must make anew. */
   isSigned?: boolean;
+  /** Set if the upstream has a key of its own: what to tell a request that has Anthropic's instead. */
+  wrongKey?: string;
   /** The agent's work starts only after its command has returned. */
   background?: boolean;
   /**

@@ -1,15 +1,19 @@
 import { join } from "node:path";
 import { NETWORK_VARIABLES } from "../launch/environment.ts";
 import { merge } from "../launch/inject.ts";
+import { ANTHROPIC_KEY } from "../launch/key_check.ts";
 import { hookGroups, statuslineCommand } from "../native/hook_config.ts";
 import type { Kit } from "../native/kit.ts";
 import { hasFlag, takeFlag } from "../profile.ts";
-import type { Builder } from "./builder.ts";
+import type { Builder, Request } from "./builder.ts";
 import { organisationObstacle } from "./claude_login.ts";
 import { providerOf } from "./claude_provider.ts";
 import { type Layers, readLayers } from "./claude_settings.ts";
 
 const BACKGROUND_FLAGS = ["--bg", "--background"];
+const SKIPPED_SETTINGS =
+  "your settings name a base URL and a key for it, but Claude Code sent your Anthropic " +
+  "credentials, which were not passed on. It skips a settings file with an invalid value: see claude doctor.";
 /** Besides the network's variables, these decide where requests go and who signs them. */
 const REDIRECTING = /^(ANTHROPIC_(\w+_)?BASE_URL|CLAUDE_CODE_USE_(BEDROCK|VERTEX)|AWS_\w+)$/;
 
@@ -36,6 +40,9 @@ export const build: Builder = (request) => {
     upstreams: upstream ? { [name]: upstream } : {},
     env,
     isSigned,
+    wrongKey: name === "anthropic" && pairsOwnKey(layers, { ...request, env })
+      ? SKIPPED_SETTINGS
+      : undefined,
     background: hasFlag(request.args, ...BACKGROUND_FLAGS),
     afterwards: { "settings.json": flag },
     wire({ env: { ANTHROPIC_BASE_URL, ...marks }, url, folder, injected, mcp, kit, ...offer }) {
@@ -63,6 +70,18 @@ export const build: Builder = (request) => {
     },
   };
 };
+
+/**
+ * Whether the settings that name the base URL also name a key for it, which Claude Code will use if
+ * it loads them. It skips a file with a value of the wrong type, and would send its own login there.
+ */
+function pairsOwnKey({ user, project, flag }: Layers, { args, env, terminal }: Request): boolean {
+  const level = [flag.env, project, user].find((each) => each?.ANTHROPIC_BASE_URL);
+  // At a terminal, the user may decline an API key.
+  const asks = terminal && !hasFlag(args, "-p", "--print");
+  return ["ANTHROPIC_AUTH_TOKEN", ...asks ? [] : ["ANTHROPIC_API_KEY"]]
+    .some((name) => level?.[name] && env[name] && !ANTHROPIC_KEY.test(env[name]));
+}
 
 function hooks({ launcher }: Kit, { statusLine, isNative }: Layers): object {
   const command = statuslineCommand(launcher, statusLine?.command);

@@ -17,6 +17,7 @@ export interface Order {
   origin: Origin & { launch: string };
   /** With the standing gateway, the process only looks after the launch's files. */
   work: { mode: Mode; upstreams: Env } | { existing: string } | { relay: RelayTarget };
+  wrongKey?: string;
   background?: boolean;
   afterwards?: Record<string, unknown>;
 }

@@ -57,9 +57,9 @@ export async function launch(
     : team
     ? { relay: relayTarget(existing.url, team, origin) }
     : { existing: existing.url };
-  const { background, afterwards } = route;
+  const { wrongKey, background, afterwards } = route;
   await using gateway = await startGateway(
-    { origin, work, background, afterwards },
+    { origin, work, wrongKey, background, afterwards },
     { ...gatewayVariables(route.env), CAVEMAN_HOME: home },
   );
 

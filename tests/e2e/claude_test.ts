@@ -99,6 +99,20 @@ Deno.test("requests go where Claude Code alone would send them", async () => {
   }
 });
 
+Deno.test("a third party gets no Anthropic key when Claude Code skips the file that names it", async () => {
+  using desk = new Desk(bin);
+  await using provider = scriptedProvider();
+  const env = { ANTHROPIC_BASE_URL: provider.url, ANTHROPIC_AUTH_TOKEN: "theirs" };
+  const runWith = (settings) => {
+    desk.write("user/.claude/settings.json", JSON.stringify({ env, ...settings }));
+    return desk.caveman(["claude", ...PRINT], { ANTHROPIC_API_KEY: "sk-ant-api03-dummy" });
+  };
+  assert.match((await runWith({ cleanupPeriodDays: "many" })).stdout, /Caveman: .*claude doctor/);
+  assert.equal(provider.requests.length, 0);
+  await runWith({});
+  assert.equal(provider.requests[0].headers.get("authorization"), "Bearer theirs");
+});
+
 Deno.test("a repository's local settings keep their upstream in its folders and worktrees", async () => {
   using desk = new Desk(bin);
   await using provider = scriptedProvider();
