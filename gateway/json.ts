@@ -1,17 +1,7 @@
 import { Buffer } from "node:buffer";
 import { type Paced, pause, PIECE } from "../engine/pace.ts";
 import { decode } from "../engine/text.ts";
-import {
-  ARRAY,
-  BACKSLASH,
-  CELLS,
-  type Document,
-  latin1,
-  OBJECT,
-  QUOTE,
-  scan,
-  SPACE,
-} from "./json_scan.ts";
+import { ARRAY, BACKSLASH, CELLS, type Document, OBJECT, QUOTE, scan, SPACE } from "./json_scan.ts";
 
 /** What follows the backslash of the longest escape, `\u2014`. */
 const ESCAPE_BYTES = 5;
@@ -43,7 +33,7 @@ export class Json {
 
   /** The bytes as they were sent, one to a character. */
   get raw(): string {
-    return latin1(this.document.bytes, this.start, this.end);
+    return this.document.buffer.toString("latin1", this.start, this.end);
   }
 
   get isString(): boolean {
@@ -67,7 +57,7 @@ export class Json {
       const isPlain = bytes[at] >= SPACE && bytes[at] < 0x80 && bytes[at] !== BACKSLASH;
       if (!isPlain) return this.value as string | undefined;
     }
-    return latin1(bytes, from, to);
+    return this.document.buffer.toString("latin1", from, to);
   }
 
   /** A long string's {@linkcode Json.string}, read in pieces between which other work goes on. */

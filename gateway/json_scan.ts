@@ -16,21 +16,22 @@ export const SPACE = 32,
 const TO_CLOSER = 2;
 /** Each value takes three cells of the tape: its start, its end, and the cell after its contents. */
 export const CELLS = 3;
-/** Up to this length, joining a text's characters is quicker than a call into the runtime. */
-const SHORT_BYTES = 12;
 /** Text of this length stays in the processor's cache, and dies young. */
 const WINDOW_BYTES = 16 * 1024;
 
 /** The body is never kept as a string: any slice of one, such as an id, would keep it all alive. */
 export interface Document {
   bytes: Uint8Array;
+  /** The same memory. It makes text faster, and parts of itself more slowly. */
+  buffer: Buffer;
   tape: Int32Array;
   hasEscapedKeys: boolean;
 }
 
 /** Notes where each value of a JSON body starts and ends. Throws on bad JSON. */
 export function scan(bytes: Uint8Array): Document {
-  const quotes = new Quotes(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
+  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  const quotes = new Quotes(buffer);
   const open: number[] = [];
   let tape = new Int32Array(CELLS * FIRST_VALUES);
   let at = 0, size = 0, isKey = false, hasEscapedKeys = false;
@@ -42,7 +43,7 @@ export function scan(bytes: Uint8Array): Document {
     const start = pastSpace(bytes, at), code = bytes[start];
     const opens = !isKey && (code === OBJECT || code === ARRAY);
     if (code === QUOTE) at = endOfString(bytes, start, quotes);
-    else at = opens ? start + 1 : isKey ? fail(start) : endOfScalar(bytes, start);
+    else at = opens ? start + 1 : isKey ? fail(start) : endOfScalar(buffer, start);
     if (opens) open.push(size);
     tape[size] = start;
     tape[size + 1] = at;
@@ -73,7 +74,7 @@ export function scan(bytes: Uint8Array): Document {
     }
   } while (open.length);
   if (pastSpace(bytes, at) < bytes.length) fail(at);
-  return { bytes, tape, hasEscapedKeys };
+  return { bytes, buffer, tape, hasEscapedKeys };
 }
 
 function fail(at: number): never {
@@ -95,20 +96,10 @@ function endOfString(bytes: Uint8Array, start: number, quotes: Quotes): number {
   return fail(start);
 }
 
-function endOfScalar(bytes: Uint8Array, start: number): number {
+function endOfScalar(bytes: Buffer, start: number): number {
   let end = start;
   while (isInScalar(bytes[end])) end++;
-  return SCALAR.test(latin1(bytes, start, end)) ? end : fail(start);
-}
-
-/** A range of bytes, one to a character. */
-export function latin1(bytes: Uint8Array, start: number, end: number): string {
-  if (end - start > SHORT_BYTES) {
-    return Buffer.from(bytes.buffer, bytes.byteOffset + start, end - start).toString("latin1");
-  }
-  let text = "";
-  for (let at = start; at < end; at++) text += String.fromCharCode(bytes[at]);
-  return text;
+  return SCALAR.test(bytes.toString("latin1", start, end)) ? end : fail(start);
 }
 
 /** Finds the quotes of a body, in order. Most of it is passed here, and text is searched fastest. */
