@@ -16,7 +16,8 @@ const REPLY = event({ type: "message_start", message: { usage: { input_tokens: 9
 /** A mock provider, which says when a body had arrived and how long it was. */
 async function provide(request: Request): Promise<Response> {
   let bytes = 0;
-  for await (const chunk of request.body!) bytes += chunk.length;
+  if (request.headers.has("x-as-text")) bytes = Buffer.byteLength(await request.text());
+  else for await (const chunk of request.body!) bytes += chunk.length;
   const headers = {
     "content-type": "text/event-stream",
     "x-arrival": JSON.stringify({ at: performance.now(), bytes }),
@@ -62,11 +63,14 @@ export async function startRelay(kind: "caveman" | "bare") {
   const proc = (file: string) => Deno.readTextFileSync(`/proc/${child.pid}/${file}`);
 
   return {
-    /** Sends a request. `delay` is the milliseconds until the provider had it all. */
-    async send(pieces: Buffer<ArrayBuffer>[]) {
+    /**
+     * Sends a request. `delay` is the milliseconds until the provider had it all. With `asText` it
+     * leaves as a string and is read as one, as in the replay of recorded sessions.
+     */
+    async send(pieces: Buffer<ArrayBuffer>[], { asText = false } = {}) {
       const body = pieces.length > 1 ? Buffer.concat(pieces) : pieces[0];
-      const start = performance.now();
-      const response = await post(body);
+      const text = asText && body.toString(), start = performance.now();
+      const response = await (text ? post(text, { "x-as-text": "1" }) : post(body));
       assert.equal(await response.text(), REPLY);
       const { at, bytes } = JSON.parse(response.headers.get("x-arrival")!);
       return { delay: at - start, share: bytes / body.length };
