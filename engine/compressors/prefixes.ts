@@ -37,13 +37,15 @@ export function withoutFactored(lines: readonly string[], instead: string): stri
   let left = 0;
   return lines.map((line) => {
     const isCut = left-- > 0 || Object.keys(ROOTS).some((alias) => line.includes(alias));
-    left = Number(STATEMENT.exec(line)?.[1] ?? left);
+    const count = STATEMENT.exec(line)?.[1];
+    // A statement may stand among the lines of another, which does not count it.
+    if (count) left = Math.max(left + 1, Number(count));
     return isCut ? instead : line;
   });
 }
 
 /** States once the start that neighbouring lines share, such as a job's name and the hour. */
-function factorPrefixes(lines: readonly string[]): string[] {
+export function factorPrefixes(lines: readonly string[]): string[] {
   const shared = lines.map((line, i) => sharedStart(lines[i - 1] ?? "", line));
   const factored: string[] = [];
   let next = 0;

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { writeView } from "../../../engine/compressors/gaps.ts";
 import { readInput } from "../../../engine/compressors/input.ts";
+import { factored, withoutFactored } from "../../../engine/compressors/prefixes.ts";
 import { test } from "../../../engine/compressors/test.ts";
 import { fixture } from "./views.ts";
 
@@ -107,4 +108,29 @@ Deno.test("tightening keeps every word, and the spacing of a failure's values", 
 Deno.test("a checklist and source code are not taken for a test run", () => {
   assert.ok(!test.detects(readInput(many(20, (n) => `✓ step ${n} is installed`))));
   assert.ok(!test.detects(readInput(Deno.readTextFileSync(new URL(import.meta.url)))));
+});
+
+Deno.test("a stated prefix counts the lines that are shown, and none is taken for whole", () => {
+  const prefix = "tests/integration/warehouse/shipping/europe/carriers/test_orders.py::";
+  const group = (name) => many(8, (n) => `${prefix}${name}::test_${n} PASSED`);
+  const text = [
+    many(20, (n) => `${prefix}test_${n} PASSED`),
+    group("TestRefundsOfPartlyShippedOrdersInAnotherCurrency"),
+    many(10, () => `${prefix}test_retried_until_stable PASSED`),
+    many(20, (n) => `${prefix}test_last_${n} PASSED`),
+    "58 passed",
+  ].join("\n");
+  const tight = test.tighten(readInput(text));
+  let stated = "", left = 0;
+  const whole = tight.flatMap((line) => {
+    const statement = /^\[(\d+) lines below start with (".*")\]$/.exec(line);
+    if (!statement) return left-- > 0 ? stated + line : line;
+    [left, stated] = [Number(statement[1]), JSON.parse(statement[2])];
+    return [];
+  });
+  const lines = text.split("\n");
+  assert.deepEqual(whole, lines.toSpliced(29, 9, "[the line above, 9 more times]"));
+  const rows = factored(test.tighten(readInput(lines.toSpliced(28, 10).join("\n")))).split("\n");
+  assert.equal(rows.filter((row) => row.includes("below start with")).length, 2);
+  assert.deepEqual(withoutFactored(rows, "").filter((row) => /passed/i.test(row)), ["58 passed"]);
 });
