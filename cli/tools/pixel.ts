@@ -3,6 +3,7 @@ import { marked } from "../../engine/ccr/marker.ts";
 import { CavemanError } from "../../engine/errors.ts";
 import { type FormatName, FORMATS } from "../../engine/pixel/formats.ts";
 import { pictureOf } from "../../engine/pixel/picture.ts";
+import { isPage } from "../../engine/pixel/png.ts";
 import { encode } from "../../engine/text.ts";
 import { countTokens } from "../../engine/tokens.ts";
 import { type Syntax, withArgs } from "../args.ts";
@@ -14,6 +15,7 @@ import { UsageError } from "../usage_error.ts";
 import { readText } from "./input.ts";
 
 const NAMES = Object.keys(FORMATS).join(", ");
+const PAGE_NAME = /^page-[1-9]\d*\.png$/i;
 
 export const syntax: Syntax = {
   name: "tools pixel",
@@ -41,12 +43,7 @@ export function run(args: string[]): Promise<number> {
     }
     await using state = openEngine(await loadSettings(), warn);
     const caption = marked(picture.caption, await state.store.put(encode(text)));
-    await Deno.mkdir(out, { recursive: true });
-    const files = picture.pages.map((png, i) => {
-      const path = join(out, `page-${i + 1}.png`);
-      Deno.writeFileSync(path, Uint8Array.fromBase64(png));
-      return path;
-    });
+    const files = replacePages(out, picture.pages);
     const tokens = {
       text: await countTokens(text),
       pixel: picture.tokens + await countTokens(caption),
@@ -54,10 +51,26 @@ export function run(args: string[]): Promise<number> {
     if (json) return printJson({ caption, files, tokens: { ...tokens, basis: "inferred" } });
     await printLine(caption);
     const [before, after] = [tokens.text, tokens.pixel].map((count) => formatCount(count, "token"));
-    warn(
-      `Wrote ${
-        formatCount(files.length, "page")
-      } to ${out}: ${after} in place of ${before} (inferred).`,
-    );
+    const pages = formatCount(files.length, "page");
+    warn(`Wrote ${pages} to ${out}: ${after} in place of ${before} (inferred).`);
+  });
+}
+
+/** Writes pages, and returns their paths. Earlier ones go, or they would be read as more text. */
+function replacePages(folder: string, pages: readonly string[]): string[] {
+  Deno.mkdirSync(folder, { recursive: true });
+  const earlier = [...Deno.readDirSync(folder)].filter(({ name }) => PAGE_NAME.test(name))
+    .map(({ name, isFile }) => {
+      const path = join(folder, name);
+      if (isFile && isPage(Deno.readFileSync(path))) return path;
+      throw new CavemanError(
+        `${path} is not a page that Caveman drew. Move it, or name another folder with --out.`,
+      );
+    });
+  for (const path of earlier) Deno.removeSync(path);
+  return pages.map((png, i) => {
+    const path = join(folder, `page-${i + 1}.png`);
+    Deno.writeFileSync(path, Uint8Array.fromBase64(png));
+    return path;
   });
 }

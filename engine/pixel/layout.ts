@@ -58,13 +58,15 @@ export function priceOf(pages: readonly Page[], format: PixelFormat): number {
 /** Breaks before a space where one is near, so that words and numbers stay whole. */
 function wrapped(line: string, width: number): string[] {
   const rows: string[] = [];
-  while (line.length > width) {
-    const word = line.slice(0, width + 1).replace(/ +[^ ]*$/, "").length;
+  for (let start = 0, mark = "";; mark = CONTINUES) {
+    // One character more than fits, and never the whole rest, which each row would copy.
+    const row = mark + line.slice(start, start + width + 1 - mark.length);
+    if (row.length <= width) return [...rows, row];
+    const word = row.replace(/ +[^ ]*$/, "").length;
     const end = word > width - MAX_WORD && word <= width ? word : width;
-    rows.push(line.slice(0, end));
-    line = CONTINUES + line.slice(end);
+    rows.push(row.slice(0, end));
+    start += end - mark.length;
   }
-  return [...rows, line];
 }
 
 /** Fills each page column by column, with columns of equal height. */

@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import { crc32, inflateSync } from "node:zlib";
 import font from "../../../engine/pixel/font.json" with { type: "json" };
+import { pictureOf } from "../../../engine/pixel/picture.ts";
 import { countTokens } from "../../../mod.ts";
-import { Cli } from "../../support/cli.ts";
+import { assertOneLine, Cli } from "../../support/cli.ts";
 import { DIALECTS } from "../../support/dialects.ts";
 import { testGateway, TOOLS } from "../../support/gateway.ts";
 import { serviceLog, shell, sourceLines } from "../../support/samples.ts";
@@ -96,6 +97,39 @@ Deno.test("a dense 20,000 characters cost at most half on Claude's formula, the 
   );
   assert.deepEqual((await draw(cli, report)).pages, pages);
   assert.equal((await cli.run(["tools", "retrieve", caption])).stdout, report);
+});
+
+Deno.test("one line of a megabyte is drawn to its end", () => {
+  const { pages } = pictureOf(`${"word ".repeat(200_000)}end`, "gpt");
+  assert.match(read([Uint8Array.fromBase64(pages.at(-1))]), /word word end$/);
+});
+
+const namesIn = (dir) => [...Deno.readDirSync(dir)].map(({ name }) => name).sort();
+
+Deno.test("a shorter text leaves no page of an earlier one in the folder", async () => {
+  using cli = new Cli();
+  cli.write("pages/notes.txt", "mine");
+  const earlier = await cli.json(["tools", "pixel", "--out", "pages", "--format", "gpt"], {
+    stdin: serviceLog(1, 1500),
+  });
+  assert(earlier.files.length > 2);
+  assert.equal(read((await draw(cli, "short")).pages), "short");
+  assert.deepEqual(namesIn(`${cli.dir}/pages`), ["notes.txt", "page-1.png"]);
+});
+
+Deno.test("another program's file with a page's name is neither replaced nor removed", async () => {
+  using cli = new Cli();
+  const [page] = (await draw(cli, "earlier")).pages;
+  const others = { "in colour": page.with(25, 2), "another size": page.with(19, 1), empty: "" };
+  for (const name of ["page-1.png", "page-7.png"]) {
+    for (const [why, content] of Object.entries(others)) {
+      const path = cli.write(`${why}-${name}/${name}`, content), before = Deno.readFileSync(path);
+      const run = await cli.run(["tools", "pixel", "--out", `${why}-${name}`], { stdin: "new" });
+      assertOneLine(run, 1, new RegExp(`${name} is not a page.*--out`));
+      assert.deepEqual(Deno.readFileSync(path), before);
+      assert.deepEqual(namesIn(`${cli.dir}/${why}-${name}`), [name]);
+    }
+  }
 });
 
 Deno.test("an id on an error line also goes beside the pages as text", async () => {
