@@ -26,6 +26,17 @@ Deno.test("numbers keep their spelling, and strings that look like them stay str
   assert.equal(toonToJson(jsonToToon(`\ufeff${text}\r\n`)), text);
 });
 
+Deno.test("long runs of ids convert, and none is taken for another number", () => {
+  const ids = Array.from({ length: 100_000 }, (_, i) => 7_310_000 + i);
+  const text = `[${ids},731000000000000,"9731000100000000",1.0]`;
+  assert(toonToJson(jsonToToon(text)) === text);
+});
+
+Deno.test("an error quotes the input, and gives its true position", () => {
+  assert.throws(() => jsonToToon('{"a":1.0, "b":}'), /"a":1\.0, "b":/);
+  assert.throws(() => jsonToToon("[1.0 2]"), /position 5\b/);
+});
+
 Deno.test("small uniform JSON goes to the model as TOON, unless it is a file or TOON is off", async () => {
   assert.match(
     await viewOf(shell("curl localhost/jobs", json)),
