@@ -21,7 +21,7 @@ interface Piece {
 
 /** The lines that best match `query`, numbered from `first`, with context, in about `tokens`. */
 export function search(lines: string[], first: number, query: string, tokens: number): string {
-  const pieces = lines.flatMap((line, i) => piecesOf(stripVTControlCharacters(line), first + i));
+  const pieces = lines.flatMap((line, i) => piecesOf(visible(line), first + i));
   const matches = rank(pieces.map(({ text }) => text.toLowerCase()), query.toLowerCase());
   if (!matches.length) {
     return `No line matches. Try other words, or lines ${first}-${first + lines.length - 1}.\n`;
@@ -59,6 +59,11 @@ export function search(lines: string[], first: number, query: string, tokens: nu
   const more = matches.filter((i) => !shown.has(i));
   const note = more.length ? `[${more.length} more matches; add words, or give lines]\n` : "";
   return [...shown].sort((a, b) => a - b).map(show).join("") + note;
+}
+
+/** A line without its colours, byte order mark or carriage return, which would hide a heading. */
+function visible(line: string): string {
+  return stripVTControlCharacters(line).replace(/^\ufeff|\r$/g, "");
 }
 
 function costOf(text: string): number {

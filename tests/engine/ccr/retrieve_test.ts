@@ -79,6 +79,8 @@ Deno.test("a match comes with the file, commit, title or table header it stands 
     const [engine, handle] = await stored([heading, ...many(300, line)].join("\n"));
     const answer = await engine.retrieve(handle, { query: "item250" });
     assert.ok(answer.startsWith(`1: ${heading.split("\n")[0]}\n`), answer);
+    const [windows, other] = await stored(`\ufeff${[heading, ...many(300, line)].join("\r\n")}`);
+    assert.equal(await windows.retrieve(other, { query: "item250" }), answer);
   }
 });
 
