@@ -42,6 +42,7 @@ export interface Pack {
   leftOut: PackPart[];
 }
 
+/** BM25's usual constants: how soon repeats stop counting, and how much length counts against. */
 const K1 = 1.5, B = 0.75;
 /** Beside a relevance from 0 to 1: these reorder close matches, and do not outweigh a good one. */
 const WEIGHTS = { recency: 0.2, error: 0.2, priority: 0.4 };

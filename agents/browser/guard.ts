@@ -1,7 +1,11 @@
-import { lookup } from "node:dns/promises";
 import { isIP } from "node:net";
 import { CavemanError } from "../../engine/errors.ts";
-import { isPublicAddress, isWithin } from "../../gateway/providers/address.ts";
+import {
+  addressesOf,
+  isListed,
+  isPublicAddress,
+  isWithin,
+} from "../../gateway/providers/address.ts";
 
 /** Where an address lies. A page may reach the first two. */
 export type Zone = "public" | "loopback" | "private";
@@ -44,8 +48,7 @@ export class Guard {
     const { allowlist, resolve, classify } = this.#options;
     const addresses = isIP(host) ? [host] : await resolve(host).catch(() => []);
     if (!addresses.length) throw new CavemanError(`Cannot look up ${host}. Check the address.`);
-    const name = isIP(host) === 6 ? `[${host}]` : host;
-    if (allowlist.includes(name) || allowlist.includes(`${name}:${port}`)) return addresses;
+    if (isListed(allowlist, isIP(host) === 6 ? `[${host}]` : host, port)) return addresses;
     const zones = addresses
       .filter((address) => !allowlist.some((range) => isWithin(address, range)))
       .map(classify);
@@ -69,7 +72,7 @@ function zoneOf(address: string): Zone {
 /** Browsers keep every name under `localhost` on loopback, whatever the resolver says. */
 async function resolveName(hostname: string): Promise<string[]> {
   if (/(?:^|\.)localhost\.?$/.test(hostname)) return ["127.0.0.1", "::1"];
-  return (await lookup(hostname, { all: true })).map(({ address }) => address);
+  return await addressesOf(hostname);
 }
 
 function dialTcp(hostname: string, port: number): Promise<Deno.Conn> {

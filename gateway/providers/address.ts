@@ -1,3 +1,4 @@
+import { lookup } from "node:dns/promises";
 import ipaddr from "ipaddr.js";
 
 /** All of IPv6 that is handed out for use on the internet. */
@@ -18,4 +19,14 @@ export function isWithin(text: string, range: string): boolean {
   if (!ipaddr.isValidCIDR(range)) return false;
   const cidr = ipaddr.parseCIDR(range);
   return cidr[0].kind() === address.kind() && address.match(cidr);
+}
+
+/** Every address of a host name. */
+export async function addressesOf(hostname: string): Promise<string[]> {
+  return (await lookup(hostname, { all: true })).map(({ address }) => address);
+}
+
+/** Whether an allowlist names a host, alone or with its port. An IPv6 host comes in brackets. */
+export function isListed(allowlist: readonly string[], host: string, port: number): boolean {
+  return allowlist.includes(host) || allowlist.includes(`${host}:${port}`);
 }

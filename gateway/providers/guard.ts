@@ -1,6 +1,5 @@
-import { lookup } from "node:dns/promises";
 import { isIP } from "node:net";
-import { isPublicAddress, isWithin } from "./address.ts";
+import { addressesOf, isListed, isPublicAddress, isWithin } from "./address.ts";
 import { dialPinned } from "./dial.ts";
 import type { Outgoing, Send } from "./outgoing.ts";
 import { Refusal } from "./refusal.ts";
@@ -22,11 +21,10 @@ const FIX = "Name it with --upstream NAME=URL, or add it to CAVE_SSRF_ALLOWLIST.
  * to the addresses that were checked. Throws a {@linkcode Refusal}.
  */
 export async function admit(url: URL, options: GuardOptions = {}): Promise<Send> {
-  const { allowlist = [], resolve = resolveName, dial = dialPinned } = options;
+  const { allowlist = [], resolve = addressesOf, dial = dialPinned } = options;
   const hostname = url.hostname.replace(/^\[|\]$/g, "");
   const secure = url.protocol === "https:";
-  const withPort = `${url.hostname}:${url.port || (secure ? 443 : 80)}`;
-  const listed = allowlist.includes(url.hostname) || allowlist.includes(withPort);
+  const listed = isListed(allowlist, url.hostname, Number(url.port || (secure ? 443 : 80)));
   const refusal = new Refusal(403, `${url.host} is not a public https host. ${FIX}`);
   if (!secure && !allowlist.length) throw refusal;
 
@@ -40,8 +38,4 @@ export async function admit(url: URL, options: GuardOptions = {}): Promise<Send>
   // A machine with no IPv6 route is far more common than one with no IPv4 route.
   const address = addresses.find((each) => isIP(each) === 4) ?? addresses[0];
   return (url, request) => dial(address, url, request);
-}
-
-async function resolveName(hostname: string): Promise<string[]> {
-  return (await lookup(hostname, { all: true })).map(({ address }) => address);
 }
