@@ -4,7 +4,7 @@ import { clipped } from "../../engine/compressors/signals.ts";
 import { type Element, elementsOf } from "./elements.ts";
 import { propertyOf } from "./facts.ts";
 import { contentOf } from "./nodes.ts";
-import { Passwords } from "./passwords.ts";
+import { Passwords, withoutPasswords } from "./passwords.ts";
 import { type Document, documentsOf, keyOf, References, type Target } from "./references.ts";
 import { plain } from "./text.ts";
 
@@ -44,13 +44,14 @@ export class Reader {
     const { nodes } = await session.send("Accessibility.getFullAXTree", { frameId });
     const address: string = propertyOf(nodes[0], "url")?.value ?? "about:blank";
     const frames: [AxNode, Target, number][] = [];
-    node.children = contentOf(nodes, {
+    const isPassword = (backendNodeId: number): boolean => {
+      const element = process.elements.get(backendNodeId);
+      return !!element && this.#passwords.isField(keyOf({ document, backendNodeId }), element);
+    };
+    node.children = contentOf(withoutPasswords(nodes, isPassword), {
       elements: process.elements,
       refOf: (backendNodeId) => this.references.name({ document, backendNodeId }),
-      isPassword: (backendNodeId) => {
-        const element = process.elements.get(backendNodeId);
-        return !!element && this.#passwords.isField(keyOf({ document, backendNodeId }), element);
-      },
+      isPassword,
       shown: (url) => this.#shown(url, address),
       onFrame: (frame, backendNodeId, at) => frames.push([frame, { document, backendNodeId }, at]),
     }, depth);

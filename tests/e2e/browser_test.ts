@@ -143,6 +143,23 @@ Deno.test("a password stays hidden when it is revealed, or sent in an address", 
   assert.doesNotMatch(page + shown + sent, /hunter/);
 });
 
+Deno.test("a revealed password stays out of the names of the elements around it", async () => {
+  const field = (n) => `<input type=password value=" hunter${n}  (b ">`;
+  using site = serveSite({
+    "/": `<label><button type=button>Peek</button>${field(1)}</label>
+    <label><input type=radio> Use ${field(2)}</label>
+    <div id=row>Key ${field(3)}</div><button aria-describedby=row>Go</button>
+    <fieldset aria-labelledby=row><a href=#top>Top</a></fieldset>
+    <div role=button tabindex=0>Card ${field(4)}</div>
+    <button onclick="document.querySelectorAll('[type=password]').forEach((p) => p.type = 'text')"
+    >Show</button>`,
+  });
+  await using browser = confined();
+  const shown = await browser.click(refOf(await browser.navigate(site.url), "Show"));
+  assert.match(shown, /radio "Use \*\*\*"/);
+  assert.doesNotMatch(shown, /hunter|\(b/);
+});
+
 Deno.test("no redirect, subresource, frame, worker or WebSocket reaches a refused host", async () => {
   using other = serveSite({}, "127.0.0.2");
   const pages = {
