@@ -7,10 +7,7 @@ export interface Syntax {
   description: string;
   /** Help for each operand. */
   operands?: Record<string, string>;
-  /**
-   * Help for each option. `--name <value>...` may be repeated, and takes one value each time.
-   * `--name <values...>` takes every word up to the next option or `--`.
-   */
+  /** Help for each option. One whose value ends in `...` may be repeated. */
   options?: Record<string, string>;
   /** For completions: what the first operand may be. A bare word takes the same options. */
   choices?: readonly (string | Syntax)[];
@@ -31,10 +28,7 @@ export async function withArgs<Options>(
   const { Command, CommanderError } = await import("commander");
   const command = new Command(`caveman ${syntax.name}`).description(syntax.description);
   for (const [name, help] of Object.entries(syntax.operands ?? {})) command.argument(name, help);
-  for (const [flag, help] of Object.entries(syntax.options ?? {})) {
-    if (flag.endsWith("...")) command.option(flag, help, collect);
-    else command.option(flag, help);
-  }
+  for (const [flag, help] of Object.entries(syntax.options ?? {})) command.option(flag, help);
   command.helpOption("-h, --help", "show this help");
   if (syntax.footer) command.addHelpText("after", `\n${syntax.footer}`);
 
@@ -54,10 +48,6 @@ export async function withArgs<Options>(
   }
   await action(command.opts() as Options, command.args);
   return 0;
-}
-
-function collect(value: string, earlier: string[] = []): string[] {
-  return [...earlier, value];
 }
 
 /** Whether `args` are just the operands. Loading the parser takes half as long as starting Deno. */

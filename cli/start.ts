@@ -19,7 +19,7 @@ export const syntax: Syntax = {
   options: {
     "--port <number>": `the port; 0 picks a free one (default: ${SETTINGS.port.default})`,
     "--mode <mode>": "compress, record to change nothing and only count, or pixel",
-    "--upstream <NAME=URL>...":
+    "--upstream <NAME=URL...>":
       "send requests under /NAME, or for that provider, to URL; may be repeated",
     ...DATABASE_OPTION,
     "--host <address>": "where to listen; beyond loopback needs a database (default: 127.0.0.1)",
