@@ -95,10 +95,13 @@ export async function draftResult(
   const head = classified.isFramed ? withoutBoilerplate(classified.head) : classified.head;
   const handle = handleOf(result.text);
   const tokens = estimateTokens(result.text);
-  const viewOf = (shown: readonly Line[], lossy: boolean): StoredView => {
+  const viewOf = (shown: readonly Line[], leavesOut: boolean): StoredView => {
     const thins = rules.sparseNumbers && call && content !== "output";
     const rows = thins ? thinNumbers(shown, call) : shown.map(({ raw }) => raw);
-    const whole = head + (laidOut.mayFactor ? factored(rows) : rows.join("\n")) + tail;
+    const joined = rows.join("\n"), body = laidOut.mayFactor ? factored(rows) : joined;
+    // The lines that a pointer means are harder to find once their starts are taken out.
+    const lossy = leavesOut || (shown !== lines && body !== joined);
+    const whole = head + body + tail;
     const text = lossy ? marked(whole, handle) : whole;
     const saved = text === result.text ? 0 : tokens - estimateTokens(text);
     return {

@@ -129,7 +129,7 @@ export function createGateway(options: GatewayOptions): (request: Request) => Pr
     const bodies = withCopies(outgoing.body);
     const response = await send(route.url, outgoing)
       .catch((error) => errorResponse(unreachable(route.url, error), request, path, protocol));
-    // An upstream that agrees has read it all.
+    // The runtime holds its own reference to whatever is still being sent.
     if (response.ok) bodies.forEach(release);
     const { status, statusText } = response;
     const entry = protocol && {

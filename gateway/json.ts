@@ -135,7 +135,7 @@ function standsAt(bytes: Uint8Array, start: number, key: string): boolean {
   return true;
 }
 
-/** Whether a string can be cut before `at` without splitting an escape, a pair of them or a UTF-8 sequence. */
+/** Whether a string can be cut before `at` without splitting a character, however it is spelled. */
 function isBetweenCharacters(bytes: Uint8Array, at: number): boolean {
   for (let i = at - ESCAPE_BYTES; i <= at; i++) if (bytes[i] === BACKSLASH) return false;
   return (bytes[at] & 0xc0) !== 0x80;

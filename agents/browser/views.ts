@@ -1,3 +1,4 @@
+import { NO_MATCH } from "../../engine/compressors/axtree.ts";
 import type { Engine } from "../../engine/engine.ts";
 
 /** More changed lines than this are easier to read in their places. */
@@ -19,7 +20,8 @@ export async function viewOf(
   const view = await engine.compress(tree, { type: "axtree", query });
   // A tree that is shown whole loses nothing if the store has no room for it.
   if (view.reason) await engine.objects.keep("BrowserSnapshot", "axtree", tree).catch(() => {});
-  const isKnown = query?.trim() && !view.reason && address === addressOf(tree);
+  const isKnown = query?.trim() && !view.reason && address === addressOf(tree) &&
+    !view.text.includes(NO_MATCH);
   return isKnown ? view.text.slice(view.text.indexOf("\n") + 1) : view.text;
 }
 

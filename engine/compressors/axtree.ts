@@ -11,6 +11,9 @@ const FIRST_LINE = /^page (?:".*" )?url=[a-z]+:\S+$/s;
 /** A title and an address are shorter than this. */
 const MAX_FIRST_LINE_CHARS = 10_000;
 
+/** How a queried view says that it is empty. */
+export const NO_MATCH: string = note("nothing matches the query");
+
 /** A page's accessibility tree, as the browser bridge writes it. */
 export const axtree: Compressor = {
   name: "axtree",
@@ -43,23 +46,21 @@ function whole(lines: readonly string[], rows: Row[], options: { forAgent?: bool
   });
 }
 
-/** The matches, each after where it is. The gaps are terse, as they would cost more than the rest. */
+/** The matches, each after where it is. Gaps have no line numbers, which would cost more than the matches. */
 function queried(rows: Row[], query: string): Part[] {
   const matches = matchesOf(rows, query);
   const best = matches.slice(0, MAX_MATCHES);
   const kept = withContext(rows, best);
   const places = new Map(best.map((index) => [index, placeOf(rows, index)]));
-  const told = new Set(kept);
   const parts = runsOf(rows, kept).flatMap(({ kept, start, records }) => {
-    if (!kept) return note(controlsIn(records) ?? "text");
+    if (!kept) return note(holdings(records));
     return records.map((row, at) => {
-      const place = (places.get(start + at) ?? []).filter((index) => !told.has(index));
-      for (const index of place) told.add(index);
-      return [...place.map((index) => rows[index].text), row.text].join(" > ");
+      const place = places.get(start + at)?.map((index) => rows[index].text.replace(/^group /, ""));
+      return [...place ?? [], row.text].join(" > ");
     });
   });
   const more = matches.filter((index) => !kept.has(index)).length;
-  if (matches.length === 0) parts.push(note("nothing matches the query"));
+  if (matches.length === 0) parts.push(NO_MATCH);
   if (more > 0) parts.push(note(`matches not shown: ${more}; add words`));
   return parts;
 }
@@ -69,13 +70,9 @@ function show({ depth, text }: Row): string {
 }
 
 function holdings(run: Row[]): string {
-  const controls = controlsIn(run);
-  const text = run.some(({ shown }) => shown.some(({ name, ref }) => name && !ref));
-  return controls ? `${text ? "text, " : ""}${controls}` : "text";
-}
-
-function controlsIn(run: Row[]): string | undefined {
   const controls = run.flatMap(({ shown }) => shown.filter(({ ref }) => ref));
   const noun = controls.every(({ role }) => role === "link") ? "link" : "control";
-  return controls.length ? counted(controls.length, noun) : undefined;
+  const text = run.some(({ shown }) => shown.some(({ name, ref }) => name && !ref));
+  if (controls.length === 0) return "text";
+  return `${text ? "text, " : ""}${counted(controls.length, noun)}`;
 }

@@ -129,7 +129,10 @@ export class History {
       const { source } = slot;
       characters += slot.size;
       const old = pending.length ? undefined : known[i];
-      const result = old && isSame(old.source, source) ? undefined : await resultOf(slot);
+      // Branches part at a latest result, so that is never taken on its checksum.
+      const result = old && !slot.isLatest && isSame(old.source, source)
+        ? undefined
+        : await resultOf(slot);
       const key = result ? await chain(steps[i - 1]?.key ?? "", result) : old!.key;
       if (key === old?.key) {
         // A reason is given once.

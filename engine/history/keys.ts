@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { inPieces } from "../pace.ts";
 import type { Result } from "../results/call.ts";
 
-/** What tells a result from another at its place without reading it: its texts, or their checksums. */
+/** What stands for an old result, so that it need not be read again: its texts, or a checksum. */
 export type Source = readonly (string | number)[];
 
 /** The key of a result: a hash over it, its call and everything before them. */

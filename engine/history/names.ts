@@ -34,7 +34,7 @@ export class CallNames {
   /** Counts a call. The result names it among all the calls that have been counted by then. */
   add(call: Call): () => string {
     const { subject, isPath } = subjectOf(call);
-    const tool = !isPath && commandOf(call) !== undefined ? "" : call.name;
+    const tool = subject && !isPath && commandOf(call) !== undefined ? "" : call.name;
     const key = `${tool} ${subject}`;
     const ordinal = (this.#counts.get(key) ?? 0) + 1;
     this.#counts.set(key, ordinal);
@@ -42,11 +42,8 @@ export class CallNames {
     if (isPath) this.#paths.set(base, (this.#paths.get(base) ?? new Set()).add(subject));
     return () => {
       const what = isPath ? shortest(subject, this.#paths.get(base)!) : subject && `\`${subject}\``;
-      return [tool, what, this.#counts.get(key)! > 1 && `#${ordinal}`].filter(
-        Boolean,
-      ).join(
-        " ",
-      );
+      return [tool, what, this.#counts.get(key)! > 1 && `#${ordinal}`].filter(Boolean).join(" ") ||
+        "an unnamed call";
     };
   }
 }

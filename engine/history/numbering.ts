@@ -14,8 +14,8 @@ const EVERY = 10;
 const PADDED = /^[ \d]{6}\t/;
 
 /**
- * Numbers a read at its ends, after each gap and on every tenth line. A blank one goes without, but not twice running. A search
- * keeps the number of every hit, and thins those of its context.
+ * Numbers a read at its ends, after each gap and on every tenth line. A blank one goes without, but
+ * not twice running. A search keeps the number of every hit, and thins those of its context.
  */
 export function thinNumbers(lines: readonly Line[], call: Call): string[] {
   const numbering = numberingOf(call);
@@ -31,6 +31,8 @@ export function thinNumbers(lines: readonly Line[], call: Call): string[] {
       (follows(line, lines[i + 1]) || pointerStart(lines[i + 1]) === number + 1);
     const isSpared = text === "" && lines[i - EVERY]?.text !== "";
     if (!isInside || (number % EVERY === 0 && !isSpared)) return raw.trimStart();
+    // Without its number, a file's own tag would read as the agent's.
+    if (text.includes("system-reminder>")) return raw.trimStart();
     if (mark === "\t" && keepsTab) return text && mark + text;
     return looksPrefixed(text, call) ? raw.trimStart() : text;
   });

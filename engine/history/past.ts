@@ -2,7 +2,7 @@ import type { StoredView } from "../ccr/store.ts";
 import { withoutFactored } from "../compressors/prefixes.ts";
 import { type Call, commandOf, pathOf, type Result } from "../results/call.ts";
 import { isEdit, isPoll, kindOf } from "../results/classify.ts";
-import { parseLines } from "../results/lines.ts";
+import { type Line, parseLines } from "../results/lines.ts";
 import { unwrap } from "../results/wrapper.ts";
 import type { Slot } from "./history.ts";
 import { CallNames } from "./names.ts";
@@ -86,10 +86,14 @@ export class Past {
     // Inside a JSON envelope, text is escaped and so not verbatim.
     if (!sent.startsWith(head + body.slice(0, MIN_INDEXED_CHARACTERS))) return;
     const source = part ? partOf(`text ${part + 1}`, name) : name;
-    // A terminal's carriage returns are no part of the lines, but a file's are.
-    const rows = body.split(kindOf(call!) === "output" ? /\r?\n/ : "\n");
-    const lines = parseLines(withoutFactored(rows, NOT_VERBATIM), call);
+    const linesAt = (end: string | RegExp): Line[] =>
+      parseLines(withoutFactored(body.split(end), NOT_VERBATIM), call);
+    const lines = linesAt("\n");
     this.seen.add(lines, source);
+    // A terminal's carriage returns are no part of the lines, but a file's are.
+    if (body.includes("\r\n") && kindOf(call!) === "output") {
+      this.seen.add(linesAt(/\r?\n/), source);
+    }
     // Agents save a long diff to a file and read that, which numbers the signed lines.
     if (lines.some(({ number, text }) => number !== undefined && text.startsWith("@@ -"))) {
       this.seen.add(parseLines(lines.map(({ text }) => text)), source);

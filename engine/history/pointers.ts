@@ -150,7 +150,7 @@ function pointerAt(
       there: there === undefined ? there : range(there),
       source,
     };
-    // A source that this result has named will go by a letter.
+    // A source that this result has named will go by a letter, unless its name is as short.
     const text = pointerText(pointer, source && named.has(source) ? "A" : source);
     const saved = estimateTokens(hidden.map((line) => line.text).join("\n")) - estimateTokens(text);
     return saved >= MIN_SAVED_TOKENS ? pointer : undefined;

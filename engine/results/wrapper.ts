@@ -5,9 +5,11 @@ export interface Wrapped {
   tail: string;
 }
 
+const LEADING_REMINDER = /^<system-reminder>[^]{0,2000}?<\/system-reminder>\n+/;
+
 /** What agents put before a tool's output, in the order in which they nest. */
 const HEADS = [
-  /^<system-reminder>[^]{0,2000}?<\/system-reminder>\n+/,
+  LEADING_REMINDER,
   /^(Command: .*\n)?((Chunk ID|Wall time|Process|Original token count|Exit code|Script)\b.*\n){1,6}Output:\n/,
   /^(Warning: truncated output.*\n)?Total output lines: \d+\n\n/,
   /^\{"(chunk_id|exit_code|wall_time_seconds|session_id|error)".{0,300}\}\n/,
@@ -80,8 +82,10 @@ function reminderIn(text: string, start: number): number {
 
 /** A head without the lines that tell the model nothing. Exit codes and session ids stay. */
 export function withoutBoilerplate(head: string): string {
-  return head.replace(BOILERPLATE_LINE, "").replace(BOILERPLATE_FIELD, "")
-    .replace(/^Process exited with code/m, "Exit code");
+  const reminder = LEADING_REMINDER.exec(head)?.[0] ?? "";
+  return reminder +
+    head.slice(reminder.length).replace(BOILERPLATE_LINE, "").replace(BOILERPLATE_FIELD, "")
+      .replace(/^Process exited with code/m, "Exit code");
 }
 
 /**

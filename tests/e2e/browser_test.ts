@@ -85,7 +85,7 @@ Deno.test("the answer to a query names the page only if the browser is somewhere
   using cli = new Cli();
   const firstLine = async (url) =>
     (await cli.run(["browse", url, "--query", "1077"])).stdout.split("\n")[0];
-  assert.equal(await firstLine(site.url), "[8 controls]");
+  assert.equal(await firstLine(site.url), "[text, 8 controls]");
   assert.equal(await firstLine(`${site.url}/old`), `page "Orders" url=${site.url}/`);
 });
 

@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
+import { hash } from "node:crypto";
 import { once } from "node:events";
-import { request } from "node:http";
+import { createServer, request } from "node:http";
+import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import { gzipSync, zstdCompressSync } from "node:zlib";
+import { crc32, gzipSync, zstdCompressSync } from "node:zlib";
 import { MAX_BODY_BYTES } from "../../gateway/body.ts";
 import { DIALECTS } from "../support/dialects.ts";
 import { testGateway, TOOLS } from "../support/gateway.ts";
@@ -181,6 +183,35 @@ Deno.test("a result of several megabytes is shortened and comes back exactly, wi
     const [view] = dialect.results(JSON.parse((await gateway.relay(asBody(sent))).text));
     assert(view.length < 10_000 && await gateway.engine.retrieve(view) === log);
   }
+});
+
+Deno.test("a new result is not taken for another with the same id, length and checksum", async () => {
+  await using gateway = testGateway();
+  const bySum = new Map();
+  const resultOf = (id) => shell("./serve", `${turn.text}\nERROR token ${id} is refused`);
+  let pair;
+  for (let n = 0; !pair; n++) {
+    const id = hash("md5", `${n}`), sum = crc32(id);
+    if (bySum.has(sum)) pair = [bySum.get(sum), id];
+    bySum.set(sum, id);
+  }
+  for (const id of pair) assert((await gateway.send([resultOf(id)]))[0].includes(id));
+});
+
+Deno.test("a body arrives whole although its upstream answers before reading it", async () => {
+  const arrival = Promise.withResolvers();
+  const upstream = createServer((incoming, outgoing) => {
+    outgoing.writeHead(200).write("{");
+    sleep(50).then(() => text(incoming)).then(arrival.resolve).then(() => outgoing.end("}"));
+  }).listen(0, "127.0.0.1");
+  await once(upstream, "listening");
+  await using gateway = testGateway({
+    upstreams: { anthropic: `http://127.0.0.1:${upstream.address().port}` },
+  });
+  const sent = JSON.stringify({ model: "m", system: "word ".repeat(4e6), messages: [] });
+  await (await gateway.post(sent)).text();
+  assert(await arrival.promise === sent);
+  upstream.close().closeAllConnections();
 });
 
 Deno.test("a large upload that is dropped goes nowhere", async () => {

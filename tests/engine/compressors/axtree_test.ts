@@ -51,11 +51,12 @@ Deno.test("a match follows its named group or its heading, between gaps that cou
     ]),
   ]);
   assert.deepEqual(view(axtree, text, { query: "postcode" }).split("\n").slice(1), [
-    "[1 control]",
-    'group "Billing" > textbox "Postcode" e1',
-    "[2 controls]",
-    'group "Delivery" > textbox "Postcode" e4',
+    "[text, 1 control]",
+    '"Billing" > textbox "Postcode" e1',
+    "[text, 2 controls]",
+    '"Delivery" > textbox "Postcode" e4',
     "[1 control]",
   ]);
+  assert.equal(view(axtree, text, { query: "textbox" }).match(/^"Delivery" > /gm).length, 3);
   assert.match(view(axtree, text, { query: "postage" }), /^h2 "Returns" > "Rule 1 is free/m);
 });

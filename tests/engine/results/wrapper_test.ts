@@ -50,3 +50,13 @@ Deno.test("a reminder before a read stays, and one that data only quotes is data
   assert.ok(read.startsWith(`${reminder}1\t`) && !read.includes("\n2\t"), read);
   assert.ok(quoting.length < log.length / 10, quoting);
 });
+
+Deno.test("a leading reminder keeps the lines that would elsewhere be boilerplate", async () => {
+  const reminder = "<system-reminder>\nCommand: make deploy\nOutput:\n</system-reminder>\n";
+  const [view] = await play(new Engine(), [{
+    name: "mcp__ci__run",
+    input: {},
+    text: reminder + log,
+  }]);
+  assert.ok(view.startsWith(reminder) && view.length < log.length / 10, view);
+});
