@@ -57,6 +57,10 @@
  *
  * @module
  */
+// The engine loads these on first use, which under lazy imports would take a permission.
+import "./engine/agent_results.ts";
+import "./engine/pack.ts";
+
 export { type CompressOptions, Engine, type EngineOptions, type View } from "./engine/engine.ts";
 export type { Handle } from "./engine/ccr/handle.ts";
 export { MemoryStore } from "./engine/ccr/memory_store.ts";

@@ -7,6 +7,7 @@ Deno.test("with the memory store, the library needs no permissions", async () =>
     import { Engine } from "@caveman/cli";
     await using engine = new Engine();
     const { handle } = await engine.compress(${JSON.stringify(serviceLog())});
+    await engine.view({ text: "ok" });
     const text = await engine.retrieve(handle);
     console.log((await engine.pack([{ name: "log", text }], { query: "checksum", budget: 900 })).text);`;
   const child = new Deno.Command(Deno.execPath(), {

@@ -15,8 +15,9 @@ const SEPARATORS = ["\t", ";", "|", ","];
 const MAX_QUOTED_LINES = 50;
 /** With no header to go by, it takes this many columns and rows to rule out chance. */
 const HEADLESS = { columns: 3, rows: 10 };
-/** Lines that start or end like this are source code, markup or search hits. */
-const CODE = /^(?:\s*(?:[[{<(]|\/\/|\/?\*)|\s+\d+\t|\S+:\d+:)|(?:[{(]|\);|[)\]}],)$/;
+/** Lines that start or end like this are source code, markup or search hits. A time is no hit. */
+const CODE =
+  /^(?:\s*(?:[[{<(]|\/\/|\/?\*)|\s+\d+\t|\S+(?<!(?:\b|T)\d\d?):\d+:)|(?:[{(]|\);|[)\]}],)$/;
 
 /** CSV with any separator, and TSV, if one starts at this line. */
 export function delimitedAt(lines: readonly string[], start: number): Layout | undefined {

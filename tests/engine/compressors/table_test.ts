@@ -3,6 +3,7 @@ import { readInput } from "../../../engine/compressors/input.ts";
 import { table } from "../../../engine/compressors/table.ts";
 import { Engine } from "../../../mod.ts";
 import { play, shell } from "../../support/samples.ts";
+import { many } from "./views.ts";
 
 const header = ["id", "name", "state", "total"];
 const rows = Array.from(
@@ -91,4 +92,10 @@ Deno.test("a value belongs to its own row, where rows above it are short", async
   const ragged = rows.map((row, i) => i % 3 ? [...row, i === 250 ? "lost" : "here"] : row);
   const view = await viewOf(joined(",", [[...header, "parcel"], ...ragged]));
   assert(view.text.includes(ragged[250].join()));
+});
+
+Deno.test("a CSV is a table although its rows hold times, which look like a search's numbers", async () => {
+  await using engine = new Engine();
+  const rows = many(300, (n) => `${n},${new Date(n * 1e6).toISOString()},${n % 7},ok`);
+  assert.equal((await engine.compress(["id,at,load,state", ...rows].join("\n"))).type, "table");
 });
