@@ -23,6 +23,7 @@ import { table } from "./table.ts";
 import { terminal } from "./terminal.ts";
 import { test } from "./test.ts";
 import { toon } from "./toon.ts";
+import { tree } from "./tree.ts";
 import { uniform } from "./uniform.ts";
 import { xml } from "./xml.ts";
 import { yaml } from "./yaml.ts";
@@ -44,6 +45,7 @@ export const COMPRESSORS: readonly Compressor[] = [
   source,
   prose,
   listing,
+  tree,
   search,
   table,
   test,

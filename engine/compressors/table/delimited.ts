@@ -57,7 +57,7 @@ function isHeadless(rows: string[][]): boolean {
   const isFull = (cells: string[]) =>
     cells.length === rows[0].length && cells.filter(Boolean).length >= HEADLESS.columns;
   return rows.length >= HEADLESS.rows && rows.filter(isFull).length >= rows.length * MIN_FIT &&
-    rows[0].some((_, at) => rows.every((cells) => /^-?[\d.]+$/.test(cells[at])));
+    rows[0].some((_, at) => rows.every((cells) => /^-?[\d.,]+$/.test(cells[at])));
 }
 
 /** Quotes are dropped, except around an empty string or `NULL`, which differ from no value. */
