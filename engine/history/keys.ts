@@ -16,5 +16,6 @@ export async function chain(previous: string, result: Result): Promise<string> {
 
 /** Whether two sources are equal, part by part. */
 export function isSame(a: Source, b: Source): boolean {
-  return a.length === b.length && a.every((part, i) => part === b[i]);
+  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
+  return a.length === b.length;
 }
