@@ -2,6 +2,8 @@ import type { Span } from "./gaps.ts";
 
 /** This many lines tell a shape. */
 export const SAMPLE_LINES = 60;
+/** This many lines at each end tell whether a text has several shapes. */
+export const END_LINES = 600;
 /** Fewer lines than this have no shape worth claiming. */
 const MIN_LINES = 4;
 
@@ -10,6 +12,11 @@ export function windowsOf(lines: readonly string[]): readonly string[] {
   if (lines.length <= 3 * SAMPLE_LINES) return lines;
   return [0, (lines.length - SAMPLE_LINES) >> 1, lines.length - SAMPLE_LINES]
     .flatMap((start) => lines.slice(start, start + SAMPLE_LINES));
+}
+
+/** The first and the last `count` items, or all if they are no more. */
+export function endsOf<T>(items: readonly T[], count: number): readonly T[] {
+  return items.length <= 2 * count ? items : [...items.slice(0, count), ...items.slice(-count)];
 }
 
 /** Whether `test` holds for at least `share` of the first lines that are not blank or asides. */

@@ -1,6 +1,7 @@
 import type { Compressor, Input, Part } from "./compressor.ts";
-import { charsIn } from "./lines.ts";
+import { charsIn, END_LINES, endsOf } from "./lines.ts";
 import { formlessLines, type Piece, piecesOf } from "./mixed/pieces.ts";
+import { masked } from "./signals.ts";
 
 /** A piece of the input as an input of its own, with the compressor for its shape if it has one. */
 interface Stretch extends Piece {
@@ -11,8 +12,8 @@ interface Stretch extends Piece {
 const NAME = "mixed";
 /** A smaller piece saves too little to be worth the risk of mistaking its shape. */
 const MIN_CHARS = 400;
-/** Detection reads this many lines at each end, and this many of their pieces at each end. */
-const SAMPLE = { lines: 600, pieces: 12 };
+/** Detection reads this many pieces at each end. */
+const END_PIECES = 12;
 /** Text beside a shape is another command's from this many lines. Fewer are a title or a total. */
 const MIN_FOREIGN_LINES = 3;
 
@@ -26,19 +27,26 @@ export function mixedOf(registry: () => readonly Compressor[]): Compressor {
   const stretchesOf = (
     lines: readonly string[],
     pieces: readonly Piece[] = piecesOf(lines),
-  ): Stretch[] =>
-    pieces.map((piece) => {
+  ): Stretch[] => {
+    // A command that is run again mostly prints the same shape, so that one is tried first.
+    const byCommand = new Map<string, Compressor | undefined>();
+    return pieces.map((piece) => {
       const input = inputOf(lines.slice(piece.from, piece.to + 1));
-      const shaped = input.text.length >= MIN_CHARS && piece.form !== "fence";
-      return { ...piece, input, shape: shaped ? shapeOf(input) : undefined };
+      if (input.text.length < MIN_CHARS || piece.form === "fence") return { ...piece, input };
+      const above = lines[piece.from - 1] ?? "";
+      const command = above.startsWith("$ ") ? masked(above) : undefined;
+      const earlier = command === undefined ? undefined : byCommand.get(command);
+      const shape = earlier?.detects(input) ? earlier : shapeOf(input);
+      if (command !== undefined) byCommand.set(command, shape);
+      return { ...piece, input, shape };
     });
+  };
   return {
     name: NAME,
     safety: "S4",
-    mayBeDated: true,
     detects(input) {
-      const lines = endsOf(input.lines, SAMPLE.lines);
-      const pieces = endsOf(piecesOf(lines), SAMPLE.pieces);
+      const lines = endsOf(input.lines, END_LINES);
+      const pieces = endsOf(piecesOf(lines), END_PIECES);
       // Markup or fences make a document, whose commands and outputs are examples.
       const isDocument = /^\s*<[!?h]/i.test(input.text) ||
         pieces.some(({ form }) => form === "fence");
@@ -91,10 +99,6 @@ function tightened(input: Input, shape?: Compressor): readonly string[] {
 
 function inputOf(lines: readonly string[]): Input {
   return { text: lines.join("\n"), lines, overwritten: false };
-}
-
-function endsOf<T>(items: readonly T[], count: number): readonly T[] {
-  return items.length <= 2 * count ? items : [...items.slice(0, count), ...items.slice(-count)];
 }
 
 function shifted(part: Part, by: number): Part {

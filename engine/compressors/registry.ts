@@ -7,7 +7,7 @@ import { diagnostics } from "./diagnostics.ts";
 import { diff } from "./diff.ts";
 import { html } from "./html.ts";
 import { json } from "./json.ts";
-import { windowsOf } from "./lines.ts";
+import { END_LINES, endsOf, windowsOf } from "./lines.ts";
 import { listing } from "./listing.ts";
 import { lock } from "./lock.ts";
 import { log } from "./log.ts";
@@ -62,8 +62,11 @@ const DATED = /^\[?\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d/;
 
 /** The first compressor whose shape the input has. */
 export function detect(input: Input, among = COMPRESSORS): Compressor | undefined {
-  // Logs are the commonest long output, and come last. Each detector's first use costs half a millisecond.
-  const isDated = among === COMPRESSORS && windowsOf(input.lines).every((line) => DATED.test(line));
+  // Logs are the commonest long output and come last, and a detector's first use takes 0.5 ms.
+  const isDated = among === COMPRESSORS &&
+    [windowsOf(input.lines), endsOf(input.lines, END_LINES)].every((sample) =>
+      sample.every((line) => DATED.test(line))
+    );
   return among.find((each) =>
     (!isDated || each.mayBeDated) && mayRun(each.safety) && each.detects(input)
   );

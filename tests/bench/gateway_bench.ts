@@ -153,7 +153,7 @@ async function* stall() {
 
 /** The gateway beside a bare pass-through. */
 export const gateway: Benchmark = async function* (only) {
-  for (const measure of [delay, throughput, growth, idle, memory, crowd, stall]) {
+  for (const measure of [stall, delay, throughput, growth, idle, memory, crowd]) {
     if (!only.length || only.includes(measure.name)) yield* measure();
   }
 };

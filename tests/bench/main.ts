@@ -30,7 +30,14 @@ if (wanted !== undefined && !Object.hasOwn(BENCHMARKS, wanted)) {
   console.error(`There is no benchmark "${wanted}". Use one of: ${Object.keys(BENCHMARKS)}.`);
   Deno.exit(2);
 }
-for (const name of wanted ? [wanted] : Object.keys(BENCHMARKS)) {
-  console.log(`\n## ${name}\n`);
-  if (!await report(BENCHMARKS[name](only))) Deno.exitCode = 1;
+if (wanted) {
+  console.log(`\n## ${wanted}\n`);
+  if (!await report(BENCHMARKS[wanted](only))) Deno.exitCode = 1;
+} else {
+  // Each in a new process, or the garbage of one would be collected on the clock of the next.
+  for (const name of Object.keys(BENCHMARKS)) {
+    const args = ["run", "-A", import.meta.filename!, name];
+    const { success } = await new Deno.Command(Deno.execPath(), { args }).spawn().status;
+    if (!success) Deno.exitCode = 1;
+  }
 }
