@@ -56,7 +56,7 @@ function queried(rows: Row[], query: string): Part[] {
     if (!kept) return note(holdings(records));
     return records.map((row, at) => {
       const place = places.get(start + at)?.map((index) => rows[index].text.replace(/^group /, ""));
-      return [...place ?? [], row.text].join(" > ");
+      return [...place ?? [], row.text].join(": ");
     });
   });
   const more = matches.filter((index) => !kept.has(index)).length;

@@ -52,11 +52,11 @@ Deno.test("a match follows its named group or its heading, between gaps that cou
   ]);
   assert.deepEqual(view(axtree, text, { query: "postcode" }).split("\n").slice(1), [
     "[text, 1 control]",
-    '"Billing" > textbox "Postcode" e1',
+    '"Billing": textbox "Postcode" e1',
     "[text, 2 controls]",
-    '"Delivery" > textbox "Postcode" e4',
+    '"Delivery": textbox "Postcode" e4',
     "[1 control]",
   ]);
-  assert.equal(view(axtree, text, { query: "textbox" }).match(/^"Delivery" > /gm).length, 3);
-  assert.match(view(axtree, text, { query: "postage" }), /^h2 "Returns" > "Rule 1 is free/m);
+  assert.equal(view(axtree, text, { query: "textbox" }).match(/^"Delivery": /gm).length, 3);
+  assert.match(view(axtree, text, { query: "postage" }), /^h2 "Returns": "Rule 1 is free/m);
 });
