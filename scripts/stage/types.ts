@@ -3,6 +3,8 @@ import { dirname, join } from "node:path";
 import { deno } from "./deno.ts";
 
 const OWN_MODULE = /(from |import\()"(\.[^"]+)\.ts"/g;
+/** The first line, which names the module by its path on this machine, and imports of no name. */
+const NOT_TYPES = /^(\/\/\/ <amd-module.*|import "[^"]+";)\n/gm;
 
 /**
  * Writes the declarations that `library.ts` reaches, a file for each module.
@@ -14,8 +16,7 @@ export async function writeTypes(copy: string, target: string): Promise<void> {
   await deno(copy, "transpile", "--declaration", "--outdir", emitted, ...modules);
   const keep = (file: string): void => {
     if (existsSync(join(target, file))) return;
-    // The first line names the module by its path on this machine.
-    const text = Deno.readTextFileSync(join(emitted, file)).replace(/^\/\/\/ <amd-module.*\n/m, "");
+    const text = Deno.readTextFileSync(join(emitted, file)).replace(NOT_TYPES, "");
     mkdirSync(dirname(join(target, file)), { recursive: true });
     Deno.writeTextFileSync(join(target, file), text.replace(OWN_MODULE, '$1"$2.d.ts"'));
     for (const [, , path] of text.matchAll(OWN_MODULE)) keep(join(dirname(file), `${path}.d.ts`));
