@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type Invocation, selfInvocation } from "../../agents/self.ts";
+import { fixture } from "../engine/compressors/views.ts";
 import { ROOT } from "../support/cli.ts";
 import { Desk } from "../support/desk.ts";
 import { ODD_LINE, serviceLog } from "../support/samples.ts";
@@ -39,9 +40,16 @@ export const commands: Benchmark = async function* (only) {
     run: caveman("tools", "compress"),
     input: (run) => serviceLog(run + 1, LINES),
     prints: ODD_LINE,
+    limit: 4,
   });
   const cases: Record<string, Case> = {
-    compress: { ...compress(packaged), limit: 4 },
+    compress: compress(packaged),
+    // A real server's log. With no date in front of its lines, every shape is tried.
+    "compress-undated": {
+      ...compress(packaged),
+      input: (run) => fixture("log").replace(/^[\d-]{10} /gm, `web${run} `),
+      prints: "ccr_",
+    },
     // A checkout loads some 160 modules one by one.
     "compress-checkout": compress(selfInvocation),
     mcp: {
