@@ -10,6 +10,7 @@ import {
   loadPrices,
   loadStats,
   parseSince,
+  type ReportOptions,
   reportSettings,
   showCount,
   showMoney,
@@ -38,15 +39,9 @@ export const syntax: Syntax = {
   },
 };
 
-interface Options {
-  since?: string;
-  team?: boolean;
-  json?: boolean;
-}
-
 /** `caveman plan`. */
 export function run(args: string[]): Promise<number> {
-  return withArgs<Options>(syntax, args, async (options) => {
+  return withArgs<ReportOptions>(syntax, args, async (options) => {
     const since = parseSince(options.since);
     const plan = await (options.team ? loadTeamPlan : loadPlan)(since);
     await (options.json ? printJson(plan) : printLine(report(plan, since)));

@@ -3,7 +3,7 @@ import type { Mode, Origin } from "../../gateway/evidence/ledger.ts";
 import { viaUrl } from "../../gateway/providers/via.ts";
 import { KEY_HEADER, withoutEnvelope } from "../../gateway/team/envelope.ts";
 import { THINK_HEADER } from "../../gateway/team/think.ts";
-import { isPresentable } from "../builders/base_urls.ts";
+import { isShowable } from "../builders/base_urls.ts";
 import type { Route } from "../builders/builder.ts";
 import { isLoopback } from "../team/address.ts";
 import type { RelayTarget } from "../team/relay.ts";
@@ -55,7 +55,7 @@ export function obstacleToExisting({ isSigned, upstreams, env }: Route): string 
       "CAVE_GATEWAY_URL=off";
   }
   const [name] = Object.entries(ownUpstreams(upstreams, env))
-    .find(([, url]) => !isPresentable(url) || url.includes("?")) ?? [];
+    .find(([, url]) => !isShowable(url)) ?? [];
   if (name) {
     return `its ${name} base URL has a password or a query, which must stay on this machine`;
   }

@@ -1,4 +1,3 @@
-import { CavemanError } from "../errors.ts";
 import { type Connection, SqliteFile, type SqliteOptions } from "../sqlite.ts";
 import { type Handle, handleOf } from "./handle.ts";
 import {
@@ -22,7 +21,7 @@ import {
   type StoreOptions,
   type StoreUsage,
 } from "./store.ts";
-import { decisionOf, packed, packedPaced, unpacked, type ViewRow } from "./view_row.ts";
+import { decisionOf, originalOf, packed, packedPaced, type ViewRow } from "./view_row.ts";
 
 // Texts are zstd blobs: SQLite would cut TEXT at a NUL. `used_at` comes before them, and a row
 // without `text` is a result that was sent whole.
@@ -83,11 +82,9 @@ export class SqliteStore implements Store {
     );
     if (!row) return undefined;
     await this.#touch("update originals set used_at = ? where handle = ?", handle);
-    const original = unpacked(row.bytes);
-    if (original && handleOf(original) === handle) return original;
-    // The next result with these bytes can then store them again.
-    await this.#file.use((db) => db.run("delete from originals where handle = ?", handle));
-    throw new CavemanError(`The stored copy of ${handle} was damaged. Run the tool again.`);
+    const discard = () =>
+      this.#file.use((db) => db.run("delete from originals where handle = ?", handle));
+    return originalOf(handle, row.bytes, discard);
   }
 
   /** See {@linkcode Store.decisions}. */

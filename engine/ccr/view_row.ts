@@ -1,8 +1,9 @@
 import { Buffer } from "node:buffer";
 import { constants, createZstdCompress, zstdCompressSync, zstdDecompressSync } from "node:zlib";
+import { CavemanError } from "../errors.ts";
 import { pause, PIECE } from "../pace.ts";
 import { decode } from "../text.ts";
-import type { Handle } from "./handle.ts";
+import { type Handle, handleOf } from "./handle.ts";
 import type { Decision, StoredView } from "./store.ts";
 
 /** A decision as a database holds it. */
@@ -42,8 +43,20 @@ export async function packedPaced(content: Uint8Array): Promise<Buffer> {
   return Buffer.concat(chunks);
 }
 
+/** A stored original. A damaged one is discarded, so that the next result can store it again. */
+export async function originalOf(
+  handle: Handle,
+  bytes: Uint8Array,
+  discard: () => PromiseLike<unknown>,
+): Promise<Uint8Array> {
+  const original = unpacked(bytes);
+  if (original && handleOf(original) === handle) return original;
+  await discard();
+  throw new CavemanError(`The stored copy of ${handle} was damaged. Run the tool again.`);
+}
+
 /** What was packed, unless it is damaged. */
-export function unpacked(bytes: Uint8Array): Uint8Array | undefined {
+function unpacked(bytes: Uint8Array): Uint8Array | undefined {
   try {
     return new Uint8Array(zstdDecompressSync(bytes));
   } catch {

@@ -4,7 +4,7 @@ import { matchesOf, MAX_MATCHES, placeOf, withContext, withinPage } from "./axtr
 import { readTree } from "./axtree/tree.ts";
 import type { Compressor, Part } from "./compressor.ts";
 import { counted, note, runsOf, withGaps } from "./gaps.ts";
-import type { Entry } from "./records/entry.ts";
+import { type Entry, indexesOf, textEntry } from "./records/entry.ts";
 import { describeEntries, troubleFacts } from "./records/facts.ts";
 
 const FIRST_LINE = /^page (?:".*" )?url=[a-z]+:\S+$/s;
@@ -30,7 +30,7 @@ export const axtree: Compressor = {
 
 function whole(lines: readonly string[], rows: Row[], options: { forAgent?: boolean }): Part[] {
   const repeats = repeatsIn(rows, options);
-  const others = [...rows.keys()].filter((index) => !repeats.has(index));
+  const others = indexesOf(rows, (_, index) => !repeats.has(index));
   const kept = options.forAgent ? new Set(others) : withinPage(rows, others);
   const entries = new Map<Row, Entry>([...repeats].map(([index, entry]) => [rows[index], entry]));
   return withGaps(lines, rows, kept, {
@@ -40,7 +40,7 @@ function whole(lines: readonly string[], rows: Row[], options: { forAgent?: bool
         const noun = ["row", "option"].find((role) => role === run[0].node.role) ?? "item";
         return describeEntries([...new Set(run.map((row) => entries.get(row)!))], noun);
       }
-      const trouble = troubleFacts(run.map(({ text }) => ({ text, fields: new Map() })));
+      const trouble = troubleFacts(run.map(({ text }) => textEntry(text)));
       return [holdings(run), ...trouble].join(", ");
     },
   });

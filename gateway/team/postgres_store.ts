@@ -19,8 +19,8 @@ import {
   type StoreOptions,
   type StoreUsage,
 } from "../../engine/ccr/store.ts";
-import { decisionOf, packed, unpacked, type ViewRow } from "../../engine/ccr/view_row.ts";
-import { BudgetExceeded, CavemanError } from "../../engine/errors.ts";
+import { decisionOf, originalOf, packed, type ViewRow } from "../../engine/ccr/view_row.ts";
+import { BudgetExceeded } from "../../engine/errors.ts";
 import { OVER_BUDGET } from "./migrations.ts";
 import { pruneMember } from "./retention.ts";
 
@@ -60,15 +60,13 @@ export class PostgresStore implements Store {
         where member = ${member} and handle = ${handle} and used_at < ${now - TOUCH_MS})
       select bytes from originals where member = ${member} and handle = ${handle}`;
     if (!row) return undefined;
-    const original = unpacked(row.bytes);
-    if (original && handleOf(original) === handle) return original;
-    // The next result with these bytes can then store them again.
-    await sql`
+    const discard = () =>
+      sql`
       with gone as (
         delete from originals where member = ${member} and handle = ${handle}
         and bytes = ${row.bytes} returning length(bytes))
       update members set bytes = greatest(0, bytes - length) from gone where id = ${member}`;
-    throw new CavemanError(`The stored copy of ${handle} was damaged. Run the tool again.`);
+    return originalOf(handle, row.bytes, discard);
   }
 
   async decisions(conversation: string, keys: readonly string[]): Promise<Map<string, Decision>> {

@@ -1,3 +1,4 @@
+import { indexesOf } from "../records/entry.ts";
 import { queryWords } from "../signals.ts";
 import type { Row } from "./rows.ts";
 
@@ -55,12 +56,12 @@ export function matchesOf(rows: readonly Row[], query: string): number[] {
     return 4 * found.length + (isWhole ? 2 : 0) + Number(isPhrase && isWhole);
   });
   const best = scores.reduce((a, b) => Math.max(a, b), 1);
-  return [...scores.keys()].filter((index) => scores[index] === best);
+  return indexesOf(scores, (score) => score === best);
 }
 
 /** Matches, with their table's header and what they introduce. */
 export function withContext(rows: readonly Row[], matches: number[]): Set<number> {
-  const kept = [...rows.keys()].filter((index) => isUrgent(rows[index]));
+  const kept = indexesOf(rows, isUrgent);
   for (const match of matches) {
     const { node, parent = 0 } = rows[match];
     kept.push(match, ...introducedBy(rows, match));
