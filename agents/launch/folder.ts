@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
+import { replaceFile } from "../native/replace_file.ts";
 import { isLeased } from "./lease.ts";
 import { carryBack, makeMirror, type Mirror, steadyName } from "./mirror.ts";
 
@@ -29,13 +30,11 @@ export class LaunchFolder {
     }
   }
 
-  /** Writes text or JSON files, by path. They may hold the user's secrets. */
+  /** Writes text or JSON files, by path. They may hold secrets, and an agent may be reading them. */
   write(files: Record<string, unknown> = {}): void {
     for (const [name, content] of Object.entries(files)) {
-      const path = join(this.path, name);
       const text = typeof content === "string" ? content : JSON.stringify(content);
-      Deno.mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-      Deno.writeTextFileSync(path, text, { mode: 0o600 });
+      replaceFile(join(this.path, name), text);
     }
   }
 
