@@ -4,6 +4,7 @@ import { Buffer } from "node:buffer";
 import { presentAt } from "../../agents/launch/existing_gateway.ts";
 import { assertOneLine, CLI_ARGS } from "../support/cli.ts";
 import { Desk } from "../support/desk.ts";
+import { quietPort } from "../support/ports.ts";
 import { profileWith } from "../support/profiles.ts";
 import { KEY, memberDesk, mockTeam, TOTALS } from "../support/team_client.ts";
 
@@ -150,7 +151,7 @@ Deno.test("an upstream on this machine is not presented to another, nor a gatewa
 Deno.test("with no login, only this home's standing gateway is used, and only with its settings", async () => {
   using desk = new Desk();
   using stranger = new Desk();
-  const gateway = desk.spawn(["start", "--port", "0"]);
+  const gateway = desk.spawn(["start", "--port", `${quietPort()}`]);
   const url = new TextDecoder().decode((await gateway.stdout.getReader().read()).value).trim();
   const run = (at, ...flags) =>
     at.caveman(["run", ...flags, "--", "printenv", "ANTHROPIC_BASE_URL"], {

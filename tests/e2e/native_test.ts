@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { listenerAt } from "../../agents/native/standing_gateway.ts";
 import { isListening } from "../support/desk.ts";
 import { setUp, standingPort } from "../support/native.ts";
 import claude from "./agents/claude.ts";
@@ -66,7 +67,7 @@ for (const [name, row] of Object.entries({ claude, codex })) {
 
     const { stderr } = await desk.caveman([name, ...asking(row, ASK)], env);
     assert.match(stderr, /over 4 requests, with 1 result shortened/);
-    assert.equal(await isListening(gateway.url), false);
+    assert.equal(await listenerAt(gateway.url, desk.home), "none");
     await runPlainly(desk, name, asking(row, ASK), env);
     assert.ok(await isListening(gateway.url));
 

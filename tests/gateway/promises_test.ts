@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { handleOf } from "../../engine/ccr/handle.ts";
 import { DIALECTS } from "../support/dialects.ts";
 import { testGateway, TOOLS } from "../support/gateway.ts";
+import { quietPort } from "../support/ports.ts";
 import { openStream } from "../support/provider.ts";
 import { ODD_LINE, serviceLog, shell } from "../support/samples.ts";
 
@@ -146,9 +147,7 @@ for (const dialect of DIALECTS) {
   });
 
   test("an unreachable upstream gets a 502 in the provider's shape", async () => {
-    const closed = Deno.listen({ hostname: "127.0.0.1", port: 0 });
-    closed.close();
-    const upstreams = { [dialect.upstream]: `http://127.0.0.1:${closed.addr.port}/?key=secret` };
+    const upstreams = { [dialect.upstream]: `http://127.0.0.1:${quietPort()}/?key=secret` };
     await using gateway = testGateway({ dialect, upstreams });
     const response = await gateway.post(oddBody([first]));
     assert.equal(response.status, 502);

@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { lstatSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { listenerAt } from "../../agents/native/standing_gateway.ts";
-import { type Desk, isListening, until } from "./desk.ts";
+import { type Desk, untilClosed } from "./desk.ts";
+import { quietPort } from "./ports.ts";
 
 /** Runs a native setup that must succeed. */
 export async function setUp(desk: Desk, agent: string, flags: string[] = [], env = {}) {
@@ -14,8 +15,7 @@ export async function setUp(desk: Desk, agent: string, flags: string[] = [], env
 
 /** Gives the desk's standing gateway a free port. Disposing of it stops that gateway. */
 export function standingPort(desk: Desk) {
-  using listener = Deno.listen({ hostname: "127.0.0.1", port: 0 });
-  const { port } = listener.addr;
+  const port = quietPort();
   desk.write("home/config.json", JSON.stringify({ gateway: { port } }));
   const url = `http://127.0.0.1:${port}`;
   return {
@@ -25,7 +25,7 @@ export function standingPort(desk: Desk) {
       const identity = await listenerAt(url, desk.home);
       if (typeof identity !== "object") return;
       Deno.kill(identity.pid);
-      await until(async () => !await isListening(url));
+      await untilClosed(url);
     },
   };
 }

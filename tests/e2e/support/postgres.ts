@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { quietPort } from "../../support/ports.ts";
 
 export const PASSWORD = "s3cret-of-the-database";
 /** PostgreSQL refuses to run as root, so root runs it as `nobody`. */
@@ -32,9 +33,7 @@ export async function startPostgres({ durable = false } = {}) {
     return new TextDecoder().decode(stdout);
   }
 
-  const probe = Deno.listen({ hostname: "127.0.0.1", port: 0 });
-  const { port } = probe.addr;
-  probe.close();
+  const port = quietPort();
   const settings = `-h 127.0.0.1 -p ${port} -k '' -c fsync=${durable ? "on" : "off"}`;
   const pidFile = join(data, "postmaster.pid");
   const server = {

@@ -3,6 +3,7 @@ import { PROVIDERS } from "../../../gateway/providers/registry.ts";
 import { Cli } from "../../support/cli.ts";
 import { DIALECTS } from "../../support/dialects.ts";
 import { TOOLS } from "../../support/gateway.ts";
+import { quietPort } from "../../support/ports.ts";
 import { mockProvider } from "../../support/provider.ts";
 import { startPostgres } from "./postgres.ts";
 
@@ -11,7 +12,7 @@ const UPSTREAMS = PROVIDERS.map(({ name }) => name);
 
 /** `caveman start --database URL` in a process of its own. */
 export async function startReplica(cli, database, { args = [], env = {} } = {}) {
-  const child = cli.spawn(["start", "--port", "0", ...args], {
+  const child = cli.spawn(["start", "--port", `${quietPort()}`, ...args], {
     env: { CAVEMAN_DATABASE_URL: database, ...env },
   });
   await child.stdin.close();
