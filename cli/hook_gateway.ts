@@ -1,5 +1,6 @@
 import { homedir } from "node:os";
 import { organisationObstacle } from "../agents/builders/claude_login.ts";
+import { isAt } from "../agents/launch/environment.ts";
 import { readRecord } from "../agents/native/record.ts";
 import { ensureGateway } from "../agents/native/standing_gateway.ts";
 import type { HookAgent, HookEvent } from "../hooks/events.ts";
@@ -32,6 +33,6 @@ async function organisationFault(): Promise<string | undefined> {
 /** A launch, or a project's settings, may send this session elsewhere. */
 function isInUse(agent: HookAgent, gateway: string): boolean {
   return agent === "claude"
-    ? !!Deno.env.get("ANTHROPIC_BASE_URL")?.startsWith(gateway)
+    ? isAt(gateway, Deno.env.get("ANTHROPIC_BASE_URL") ?? "")
     : Deno.env.get("CAVEMAN_WRAPPED") !== agent;
 }

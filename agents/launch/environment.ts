@@ -48,10 +48,15 @@ export function markLaunch(url: string, upstreams: Env, env: Env): Env {
   };
 }
 
+/** Whether a URL is a gateway's address, or a path under it. */
+export function isAt(gateway: string, url: string): boolean {
+  return `${url}/`.startsWith(`${gateway}/`);
+}
+
 /** If a URL is at an outer launch's gateway: its path there, and that gateway's upstreams. */
 export function outerLaunch(url: string, env: Env): { path: string; upstreams: Env } | undefined {
   const gateways = env[OUTER_URL]?.split(" ") ?? [];
-  const at = gateways.findIndex((gateway) => gateway && `${url}/`.startsWith(`${gateway}/`));
+  const at = gateways.findIndex((gateway) => gateway && isAt(gateway, url));
   if (at < 0) return undefined;
   const upstreams = Object.fromEntries(new URLSearchParams(env[OUTER_UPSTREAMS]?.split(" ")[at]));
   return { path: url.slice(gateways[at].length), upstreams };

@@ -7,7 +7,7 @@ import { isShowable } from "../builders/base_urls.ts";
 import type { Route } from "../builders/builder.ts";
 import { isLoopback } from "../team/address.ts";
 import type { RelayTarget } from "../team/relay.ts";
-import { type Env, ownUpstreams } from "./environment.ts";
+import { type Env, isAt, ownUpstreams } from "./environment.ts";
 
 /** A gateway that already runs, which a launch uses in place of its own. */
 export interface ExistingGateway {
@@ -72,5 +72,5 @@ export function presentAt(gateway: string, base: string, upstream: string): stri
 }
 
 function pathAt(gateway: string, url: string): string | undefined {
-  if (`${url}/`.startsWith(`${gateway}/`)) return withoutEnvelope(url.slice(gateway.length));
+  if (isAt(gateway, url)) return withoutEnvelope(url.slice(gateway.length));
 }

@@ -3,7 +3,7 @@ import { viaUrl } from "../../gateway/providers/via.ts";
 import { isShowable } from "../builders/base_urls.ts";
 import type { Request } from "../builders/builder.ts";
 import { exemptsGateway, isProxied } from "../builders/variables.ts";
-import { type Env, seeThrough } from "../launch/environment.ts";
+import { type Env, isAt, seeThrough } from "../launch/environment.ts";
 import type { Installation } from "./installation.ts";
 import type { Entry, NativeRecord } from "./record.ts";
 
@@ -40,7 +40,7 @@ export function routeThrough(
   }
   const upstream = own ? seeThrough(own, provider, env) : undefined;
   if (!upstream) return { url: `${gateway}/${provider}`, gateway };
-  if (upstream.startsWith(`${gateway}/`) || upstream === gateway) return { url: upstream, gateway };
+  if (isAt(gateway, upstream)) return { url: upstream, gateway };
   if (!isShowable(upstream)) {
     throw cannotRoute("your base URL is not a web address, or has a password or a query");
   }

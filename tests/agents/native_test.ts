@@ -194,7 +194,7 @@ Deno.test("another home's gateway is neither used nor stopped", async () => {
 
 Deno.test("a Team login whose credentials are in a keychain gets the hook, not a route", async () => {
   using desk = new Desk();
-  await using _port = standingPort(desk);
+  await using gateway = standingPort(desk);
   desk.write("user/.claude.json", '{"oauthAccount":{"organizationType":"claude_team"}}');
   assert.match((await setUp(desk, "claude", ["--route"])).stderr, /^caveman: Not routed: .*\n$/);
   const { env, hooks } = JSON.parse(read(desk, SETTINGS));
@@ -205,6 +205,9 @@ Deno.test("a Team login whose credentials are in a keychain gets the hook, not a
   const routed = { stdin: "{}", env: JSON.parse(read(desk, SETTINGS)).env };
   const { stdout } = await desk.run(["hook", "prompt", "--start-gateway"], routed);
   assert.match(stdout, /"decision":"block".*Team or Enterprise/);
+  // A launch's port may start with the digits of the standing gateway's.
+  const elsewhere = { stdin: "{}", env: { ANTHROPIC_BASE_URL: `${gateway.url}1/s/launch` } };
+  assert.equal((await desk.run(["hook", "prompt", "--start-gateway"], elsewhere)).stdout, "");
 });
 
 Deno.test("a launch shows the user's statusline first, and with --off adds no hook", async () => {
