@@ -59,6 +59,7 @@
  */
 // The engine loads these on first use, which under lazy imports would take a permission.
 import "./engine/agent_results.ts";
+import "./engine/ccr/retrieve.ts";
 import "./engine/pack.ts";
 
 export { type CompressOptions, Engine, type EngineOptions, type View } from "./engine/engine.ts";

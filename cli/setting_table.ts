@@ -7,7 +7,7 @@ import { parseSize } from "./quantities.ts";
 /** One setting. A key that ends in `.NAME` stands for a family, with one value for each name. */
 export interface Setting<Value = unknown> {
   key: string;
-  variable: string;
+  variable: `CAVE${string}`;
   description: string;
   default?: Value;
   /** Completes "KEY must be …". */
@@ -141,7 +141,7 @@ export function isFamily(setting: Setting): boolean {
 /** A setting that is on unless it is turned off. */
 function toggle(
   key: string,
-  variable: string,
+  variable: Setting["variable"],
   description: string,
 ): Setting<boolean> & { default: boolean } {
   const check = (raw: unknown): boolean | undefined =>

@@ -30,6 +30,8 @@ export interface Settings extends Values {
 export type Flags = { [Field in keyof Table]?: unknown };
 
 const PROJECT_FILE = ".caveman.json";
+/** Of every setting's variable. */
+const VARIABLE_START = "CAVE";
 
 /**
  * Reads the settings, and creates the home. Flags beat the environment, which beats config.json.
@@ -73,7 +75,7 @@ export function notASetting(key: string): string {
 
 function* environmentEntries(): Generator<[key: string, variable: string, raw: string]> {
   for (const [variable, raw] of Object.entries(Deno.env.toObject())) {
-    if (!raw) continue;
+    if (!raw || !variable.startsWith(VARIABLE_START)) continue;
     for (const setting of Object.values<Setting>(SETTINGS)) {
       const prefix = setting.variable.replace(/NAME$/, "");
       if (isFamily(setting) ? !variable.startsWith(prefix) : variable !== prefix) continue;

@@ -1,23 +1,43 @@
+import { candidatesFor } from "./candidates.ts";
 import { handleOf } from "./ccr/handle.ts";
 import { hasMarker, marked } from "./ccr/marker.ts";
 import type { Compressor, CompressorOptions } from "./compressors/compressor.ts";
-import { COMPRESSORS } from "./compressors/registry.ts";
+import { writeView } from "./compressors/gaps.ts";
+import { readInput } from "./compressors/input.ts";
+import { isLogged, LOGGED } from "./compressors/logged.ts";
 import type { Draft } from "./draft.ts";
-import { isBinary } from "./results/classify.ts";
-import { shapeText } from "./shape.ts";
+import { pays } from "./margins.ts";
+import { mayRun } from "./safety.ts";
+import { isBinary } from "./text.ts";
+
+/** The compressor that is tried, on request only, on text that has no known shape. */
+const SHAPELESS = "uniform";
+
+/** Loads every built-in compressor. */
+export async function builtIn(): Promise<readonly Compressor[]> {
+  return (await import("./compressors/registry.ts")).COMPRESSORS;
+}
 
 /** The view of a text that has no call, so that anything may be elided. */
 export async function draftText(
   original: string,
-  options: CompressorOptions & { compressor?: Compressor },
-  compressors = COMPRESSORS,
+  { compressor, ...options }: CompressorOptions & { compressor?: Compressor },
+  own?: readonly Compressor[],
 ): Promise<Draft> {
   if (isBinary(original)) return "binary";
   if (hasMarker(original)) return "already-a-view";
-  const shaped = await shapeText(original, options, compressors);
-  if (!shaped) return "no-saving";
-  const handle = handleOf(original);
-  return { ...shaped, text: `${marked(shaped.text, handle)}\n`, handle, saved: 0 };
+  const input = readInput(original);
+  const candidates = compressor
+    ? [compressor].filter(({ safety }) => mayRun(safety))
+    : candidatesFor(input, own ?? (isLogged(input.lines) ? LOGGED : await builtIn()), SHAPELESS);
+  for (const each of candidates) {
+    const parts = await each.compress(input, options) ?? each.tighten?.(input);
+    const view = parts && writeView(parts, 1);
+    if (!view || !pays(view, original, "explicit")) continue;
+    const handle = handleOf(original);
+    return { text: `${marked(view, handle)}\n`, type: each.name, lossy: true, handle, saved: 0 };
+  }
+  return "no-saving";
 }
 
 /** The one place where a compressor's fault becomes a pass-through. */

@@ -2,12 +2,11 @@ import type { AgentResults } from "./agent_results.ts";
 import { type Handle, handleOf, parseHandle } from "./ccr/handle.ts";
 import { MemoryStore } from "./ccr/memory_store.ts";
 import { Objects } from "./ccr/objects.ts";
-import { pageOf, partOf, type RetrieveOptions } from "./ccr/retrieve.ts";
+import type { RetrieveOptions } from "./ccr/retrieve.ts";
 import type { Store } from "./ccr/store.ts";
 import type { Compressor } from "./compressors/compressor.ts";
-import { COMPRESSORS } from "./compressors/registry.ts";
 import type { Draft, Reason } from "./draft.ts";
-import { draftText, guarded } from "./draft_text.ts";
+import { builtIn, draftText, guarded } from "./draft_text.ts";
 import { BudgetExceeded, CavemanError, NotFound } from "./errors.ts";
 import type { RequestTraits, Sharing, Slot, Views } from "./history/history.ts";
 import type { Pack, PackOptions, PackSource } from "./pack.ts";
@@ -67,14 +66,12 @@ export class Engine implements AsyncDisposable {
   /** The typed objects in the store. */
   readonly objects: Objects;
   readonly #project: string;
-  readonly #compressors: readonly Compressor[];
   readonly #options: EngineOptions;
   #results?: Promise<AgentResults>;
 
   /** With no options, an engine works in memory and needs no permissions. */
   constructor(options: EngineOptions = {}) {
     this.store = options.store ?? new MemoryStore();
-    this.#compressors = options.compressors ?? COMPRESSORS;
     this.#options = options;
     this.#project = options.project ?? "";
     this.objects = new Objects(this.store, this.#project);
@@ -82,8 +79,9 @@ export class Engine implements AsyncDisposable {
 
   /** The view of a text, with its original stored. In any doubt, the text itself and a reason. */
   async compress(text: string, { query, type, path }: CompressOptions = {}): Promise<View> {
-    const compressor = type === undefined ? undefined : this.#named(type);
-    const draft = await guarded(() => draftText(text, { query, compressor }, this.#compressors));
+    const compressor = type === undefined ? undefined : await this.#named(type);
+    const { compressors } = this.#options;
+    const draft = await guarded(() => draftText(text, { query, compressor }, compressors));
     const call = path === undefined ? undefined : { name: "read", input: { path } };
     return this.#stored(draft, { call, text });
   }
@@ -118,6 +116,7 @@ export class Engine implements AsyncDisposable {
 
   /** The original, or numbered lines of it: a range, or the best matches for a query. */
   async retrieve(handle: string, options: RetrieveOptions = {}): Promise<string> {
+    const { partOf } = await import("./ccr/retrieve.ts");
     return partOf(decode(await this.original(handle)), options);
   }
 
@@ -126,6 +125,7 @@ export class Engine implements AsyncDisposable {
     handle: string,
     options: RetrieveOptions & { page?: number } = {},
   ): Promise<string> {
+    const { pageOf } = await import("./ccr/retrieve.ts");
     return pageOf(decode(await this.original(handle)), parseHandle(handle)!, options);
   }
 
@@ -151,8 +151,8 @@ export class Engine implements AsyncDisposable {
       try {
         const { handle, type } = draft;
         await this.store.put(encode(text), filingOf(this.#project, type, call));
-        // A change of layout has no compressor of its own.
-        const safety = this.#compressors.find(({ name }) => name === type)?.safety ?? "S4";
+        // The built-in compressors are all S4, and so is a change of layout.
+        const safety = this.#options.compressors?.find(({ name }) => name === type)?.safety ?? "S4";
         return { text: draft.text, handle, type, safety };
       } catch (error) {
         draft = error instanceof BudgetExceeded ? "store-full" : "store-failed";
@@ -166,10 +166,11 @@ export class Engine implements AsyncDisposable {
       .then(({ AgentResults }) => new AgentResults(this.store, this.#options));
   }
 
-  #named(type: string): Compressor {
-    const compressor = this.#compressors.find(({ name }) => name === type);
+  async #named(type: string): Promise<Compressor> {
+    const compressors = this.#options.compressors ?? await builtIn();
+    const compressor = compressors.find(({ name }) => name === type);
     if (compressor) return compressor;
-    const names = this.#compressors.map(({ name }) => name).sort().join(", ");
+    const names = compressors.map(({ name }) => name).sort().join(", ");
     throw new CavemanError(`There is no type "${type}". Use one of: ${names}.`);
   }
 }

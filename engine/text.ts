@@ -18,3 +18,8 @@ export function linesOf(text: string): string[] {
 export function safeCut(text: string, index: number): number {
   return (text.codePointAt(index - 1) ?? 0) > 0xffff ? index - 1 : index;
 }
+
+/** Whether text would not survive the trip through UTF-8, or is not text at all. */
+export function isBinary(text: string): boolean {
+  return text.includes("\0") || !text.isWellFormed();
+}

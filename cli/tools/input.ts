@@ -8,7 +8,8 @@ const CHUNK_BYTES = 64 * 1024;
 
 /** Whether bytes are anything but UTF-8 text. */
 export function isBinaryData(bytes: Uint8Array): boolean {
-  return bytes.includes(0) || !isUtf8(bytes);
+  // A Buffer's own search is far slower.
+  return Uint8Array.prototype.includes.call(bytes, 0) || !isUtf8(bytes);
 }
 
 /** The text of a file, or of stdin for `-`. */

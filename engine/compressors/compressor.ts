@@ -42,8 +42,6 @@ export interface Compressor {
   losslessToModel?: boolean;
   /** Agents edit or quote this shape, so the gateway and hooks never call `compress` on it. */
   quotable?: boolean;
-  /** Its lines may all start with a date and a time. Other shapes are not tried on such a text. */
-  mayBeDated?: boolean;
   /** Whether the input has this shape. Looks at a bounded sample where it can. */
   detects(input: Input): boolean;
   /**

@@ -16,7 +16,6 @@ const MAX_UNSTAMPED = 12;
 export const log: Compressor = {
   name: "log",
   safety: "S4",
-  mayBeDated: true,
   detects: ({ lines }) => logKind(lines) !== undefined,
   compress({ lines }, options) {
     const entries = readEntries(lines, spansOf(lines));

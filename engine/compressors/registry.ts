@@ -1,4 +1,3 @@
-import { mayRun } from "../safety.ts";
 import { axtree } from "./axtree.ts";
 import { build } from "./build.ts";
 import { commits } from "./commits.ts";
@@ -7,10 +6,10 @@ import { diagnostics } from "./diagnostics.ts";
 import { diff } from "./diff.ts";
 import { html } from "./html.ts";
 import { json } from "./json.ts";
-import { END_LINES, endsOf, windowsOf } from "./lines.ts";
 import { listing } from "./listing.ts";
 import { lock } from "./lock.ts";
 import { log } from "./log.ts";
+import { isLogged, LOGGED } from "./logged.ts";
 import { mixedOf } from "./mixed.ts";
 import { ndjson } from "./ndjson.ts";
 import { prose } from "./prose.ts";
@@ -58,16 +57,12 @@ export const COMPRESSORS: readonly Compressor[] = [
   toon,
 ];
 
-const DATED = /^\[?\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d/;
+/** The compressors that are worth trying on an input. A caller's own are all tried. */
+export function shapesFor(input: Input, among = COMPRESSORS): readonly Compressor[] {
+  return among === COMPRESSORS && isLogged(input.lines) ? LOGGED : among;
+}
 
-/** The first compressor whose shape the input has. */
-export function detect(input: Input, among = COMPRESSORS): Compressor | undefined {
-  // Logs are the commonest long output and come last, and a detector's first use takes 0.5 ms.
-  const isDated = among === COMPRESSORS &&
-    [windowsOf(input.lines), endsOf(input.lines, END_LINES)].every((sample) =>
-      sample.every((line) => DATED.test(line))
-    );
-  return among.find((each) =>
-    (!isDated || each.mayBeDated) && mayRun(each.safety) && each.detects(input)
-  );
+/** The first built-in compressor whose shape the input has. */
+export function detect(input: Input): Compressor | undefined {
+  return shapesFor(input).find((each) => each.detects(input));
 }

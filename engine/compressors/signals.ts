@@ -31,7 +31,9 @@ export function anyOf(...patterns: RegExp[]): RegExp {
 }
 
 /** The distinct words of a query, in lower case. */
-export function queryWords(query = ""): string[] {
+export function queryWords(query?: string): string[] {
+  // Most calls have no query, and are spared the making of a pattern for every script.
+  if (!query) return [];
   return [...new Set(query.toLowerCase().match(/[\p{L}\p{N}_]+/gu))];
 }
 

@@ -22,7 +22,6 @@ const RULE = "\n";
 export const table: Compressor = {
   name: "table",
   safety: "S4",
-  mayBeDated: true,
   detects: ({ lines }) => isTabular(lines),
   compress({ lines }, options) {
     const tables = readTables(lines);

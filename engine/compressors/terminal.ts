@@ -14,7 +14,6 @@ const MIN_FRAMES = 5;
 export const terminal: Compressor = {
   name: "terminal",
   safety: "S4",
-  mayBeDated: true,
   detects: ({ overwritten }) => overwritten,
   compress({ lines, overwritten }, { query }) {
     const parts = withGaps(lines, earlierFrames(lines, queryWords(query)), new Set(), {

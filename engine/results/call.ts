@@ -35,3 +35,13 @@ export function commandOf({ name, input }: Call): string | undefined {
 export function pathOf({ input }: Call): string | undefined {
   return PATH_KEYS.map((key) => input[key]).find((value) => typeof value === "string");
 }
+
+/** Whether a call is to a tool that reads one file, and names it. */
+export function isFileRead(call: Call): boolean {
+  return pathOf(call) !== undefined && /\b(read|view)\b/.test(wordsOf(call));
+}
+
+/** The words of a tool's name, in lower case. */
+export function wordsOf({ name }: Call): string {
+  return name.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[\W_]+/g, " ").toLowerCase();
+}

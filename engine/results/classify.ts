@@ -1,5 +1,6 @@
 import { hasMarker, RETRIEVE_TOOL } from "../ccr/marker.ts";
-import { type Call, commandOf, pathOf, type Result } from "./call.ts";
+import { isBinary } from "../text.ts";
+import { type Call, commandOf, isFileRead, pathOf, type Result, wordsOf } from "./call.ts";
 import { isLogPath, type Printed, printedBy, withoutIdleCap } from "./shell.ts";
 import { unwrap, type Wrapped } from "./wrapper.ts";
 
@@ -61,11 +62,6 @@ export function classify({ call, text }: Result, exclude: readonly RegExp[]): Cl
   return { allowance, kind, isFramed, ...wrapped };
 }
 
-/** Whether text would not survive the trip through UTF-8, or is not text at all. */
-export function isBinary(text: string): boolean {
-  return text.includes("\0") || !text.isWellFormed();
-}
-
 /** A pattern in which `*` stands for anything, matched against a whole name or command. */
 export function excludePattern(glob: string): RegExp {
   const [first, ...rest] = glob.split("*").map((part) => RegExp.escape(part));
@@ -85,11 +81,6 @@ export function isRetrieval(call?: Call): boolean {
     command.includes(RETRIEVE_TOOL) || /\btools retrieve\b/.test(command);
 }
 
-/** Whether a call is to a tool that reads one file, and names it. */
-export function isFileRead(call: Call): boolean {
-  return pathOf(call) !== undefined && /\b(read|view)\b/.test(wordsOf(call));
-}
-
 /** Whether a call changes a file through one of the agent's own tools. */
 export function isEdit(call: Call): boolean {
   const words = wordsOf(call);
@@ -103,10 +94,6 @@ export function isEdit(call: Call): boolean {
 /** Whether a call looks in on something that is running. */
 export function isPoll(call: Call): boolean {
   return POLL.test(commandOf(call)?.replace(/git status|\.output|_/g, " ") ?? wordsOf(call));
-}
-
-function wordsOf({ name }: Call): string {
-  return name.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[\W_]+/g, " ").toLowerCase();
 }
 
 /** What a call's result is. */

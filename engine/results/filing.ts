@@ -1,6 +1,5 @@
 import type { Filing, ObjectType } from "../ccr/object.ts";
-import { type Call, pathOf } from "./call.ts";
-import { isFileRead } from "./classify.ts";
+import { type Call, isFileRead, pathOf } from "./call.ts";
 
 /** The type of what each compressor shortens. Anything else is a `CommandResult`. */
 const TYPE_OF_SHAPE: Readonly<Record<string, ObjectType>> = {

@@ -72,8 +72,8 @@ const BLOCK_OPENER = /^\s*(?:\/\*|<#|=begin|[rub]?"""|[rub]?''')/;
 const BLOCK_CLOSERS: Record<string, string> = { "/*": "*/", "<#": "#>", "=begin": "=end" };
 /** A first line that only a source file has. */
 const OPENING = /^(?:#! ?\/|package [\w.]+;?$|#include [<"]|from [\w.]+ import \S)/;
-/** No source file starts with a date or a time, and a log is spared the tells, which are many. */
-const STAMP = /^\[?\d{2,4}[-/:]\d\d[-/:]\d\d/;
+/** Code has a time only in a string or a comment, so a log is spared the tells, which are many. */
+const TIME_FIRST = /^\[?\d{2,4}[-/]\d\d[-/]\d\d|^(?=[\w[])[^"'`=(#*;]{0,60}?\d\d:\d\d:\d\d/;
 const CODE_LIKE =
   /[;{}()[\],:\\]$| [-+|:]?= |\w[(=]| \$\w|^#|^\s*(?:return|else|break|pass|raise|@\w+)\b|[;,{] +(?:#|\/[/*])/;
 /** Output that quotes code: diffs, Markdown, search hits, diagnostics, traces and numbered lines. */
@@ -95,7 +95,7 @@ export function languageOf(lines: readonly string[]): string | undefined {
   const sample = codeSample(lines);
   const first = sample[0] ?? "<";
   if (first.startsWith("<")) return first.startsWith("<?php") ? "php" : undefined;
-  if (STAMP.test(first)) return undefined;
+  if (TIME_FIRST.test(first)) return undefined;
   const opensAsCode = OPENING.test(first);
   if (!opensAsCode && sample.some((line) => QUOTING.test(line))) return undefined;
   const unlike = opensAsCode ? [] : sample.filter((line) => !CODE_LIKE.test(line));

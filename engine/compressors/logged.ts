@@ -1,0 +1,40 @@
+import type { Compressor } from "./compressor.ts";
+import { END_LINES, endsOf, indentOf, windowsOf } from "./lines.ts";
+import { log } from "./log.ts";
+import { anyOf } from "./signals.ts";
+import { table } from "./table.ts";
+import { terminal } from "./terminal.ts";
+import { uniform } from "./uniform.ts";
+
+/**
+ * The shapes that a logger's output can have, in the registry's order. Logs are the commonest
+ * long output, and loading and trying every other shape would add a third to a short command.
+ */
+export const LOGGED: readonly Compressor[] = [table, log, terminal, uniform];
+
+/** A time alone in brackets is not here, nor a level in brackets, as build tools print those. */
+const TIME = anyOf(
+  // ISO 8601 and its kin, Android, syslog, glog.
+  /\[?(?:(?:\d{2,4}[-/.])?\d\d[-/.]\d{2,4}[T ]|(?:[A-Z][a-z]{2} +){1,2}\d\d? |[IWEF]\d{4} )\d\d:\d\d/,
+  // Logback, the kernel, web servers.
+  /\d\d:\d\d:\d\d[.,]\d{3} |\[ *\d+\.\d{6}\] |\S{1,80} - \S{1,80} \[\d\d\/[A-Z][a-z]{2}\/\d{4}:/,
+);
+/** The service, pod or level that may stand before the time. A commit's hash is none. */
+const TAG = /(?![\da-f]{7,} )(?:[\w.-]{1,60}|\[[\w./-]{1,120}\]) +(?:\| )?/;
+/** How loggers that print no time first start a line. */
+const LEVEL = /(?:time|ts|level)=|(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL)[ :](?!\S+::)/;
+const STAMP = new RegExp(`^(?:(?:${TAG.source})?(?:${TIME.source})|${LEVEL.source})`);
+/** With more lines of stack traces than this share, the traces may be the point. */
+const MAX_TRACE_SHARE = 0.1;
+
+/** Whether the lines all start as a logger starts them, but for a few stack traces among them. */
+export function isLogged(lines: readonly string[]): boolean {
+  if (![lines[0], lines.at(-1)].every((line = "") => STAMP.test(line))) return false;
+  const ends = endsOf(lines, END_LINES);
+  return (ends === lines ? [lines] : [ends, windowsOf(lines)]).every((sample) => {
+    let spare = sample.length * MAX_TRACE_SHARE;
+    // A trace is indented, except for a line above or below it.
+    const isTraced = (at: number) => [at - 1, at, at + 1].some((n) => indentOf(sample[n] ?? ""));
+    return sample.every((line, at) => STAMP.test(line) || (isTraced(at) && --spare >= 0));
+  });
+}
