@@ -16,8 +16,10 @@ export const LOGGED: readonly Compressor[] = [table, log, terminal, uniform];
 const TIME = anyOf(
   // ISO 8601 and its kin, Android, syslog, glog.
   /\[?(?:(?:\d{2,4}[-/.])?\d\d[-/.]\d{2,4}[T ]|(?:[A-Z][a-z]{2} +){1,2}\d\d? |[IWEF]\d{4} )\d\d:\d\d/,
-  // Logback, the kernel, web servers.
-  /\d\d:\d\d:\d\d[.,]\d{3} |\[ *\d+\.\d{6}\] |\S{1,80} - \S{1,80} \[\d\d\/[A-Z][a-z]{2}\/\d{4}:/,
+  // Logback, Tomcat, the kernel.
+  /\d\d:\d\d:\d\d[.,]\d{3} |\d\d-[A-Z][a-z]{2}-\d{4} \d\d:|\[ *\d+\.\d{6}\] /,
+  // Web servers.
+  /\S{1,80} - \S{1,80} \[\d\d\/[A-Z][a-z]{2}\/\d{4}:/,
 );
 /** The service, pod or level that may stand before the time. A commit's hash is none. */
 const TAG = /(?![\da-f]{7,} )(?:[\w.-]{1,60}|\[[\w./-]{1,120}\]) +(?:\| )?/;

@@ -14,6 +14,13 @@ const TROUBLE_CODE = new RegExp(
 );
 const NUMBERED = /(?<![A-Za-z\d])[A-Za-z]*\d[A-Za-z\d]*/g;
 
+/**
+ * Moments that start as numbered lines do: `10:42`, `2026-03-01`, `01-Mar-2026 10:42`, a date or an
+ * epoch in digits alone, and a date after Redis's `1:M`.
+ */
+export const STARTS_WITH_MOMENT =
+  /^(?:\d\d?:\d\d\b|\d{4}-\d\d-\d\d|\d\d-\w{2,3}(?:-\d{2,4})?[ T_]\d\d:|\d{8}|\d+:[A-Z] \d\d [A-Z][a-z]{2} \d{4} )/;
+
 /** The words by which a text reports an error or a warning, if it does. */
 export function troubleIn(text: string): string | undefined {
   if (text === "") return undefined;

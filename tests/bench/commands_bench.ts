@@ -42,15 +42,18 @@ export const commands: Benchmark = async function* (only) {
     prints: ODD_LINE,
     limit: 4,
   });
+  /** A real server's log, with a host's name in place of the start of each line. */
+  const serverLog = (start: RegExp): Case => ({
+    ...compress(packaged),
+    input: (run) => fixture("log").replace(start, `web${run} `),
+    prints: "ccr_",
+  });
   const cases: Record<string, Case> = {
     compress: compress(packaged),
-    // A real server's log. With no date in front of its lines, every shape is tried.
-    "compress-undated": {
-      ...compress(packaged),
-      input: (run) => fixture("log").replace(/^[\d-]{10} /gm, `web${run} `),
-      prints: "ccr_",
-    },
-    // A checkout loads some 160 modules one by one.
+    "compress-tagged": serverLog(/^[\d-]{10} /gm),
+    // With no time or level in front of its lines, every shape is loaded and tried.
+    "compress-unstamped": serverLog(/^\S+ \S+ [A-Z]+ /gm),
+    // A checkout loads its modules one by one.
     "compress-checkout": compress(selfInvocation),
     mcp: {
       run: packaged("mcp", "--retrieve-only"),

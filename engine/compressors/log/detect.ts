@@ -1,17 +1,20 @@
+import { STARTS_WITH_MOMENT } from "../signals.ts";
 import { fitTemplates } from "./templates.ts";
 
 const TIME = String.raw`\d\d:\d\d:\d\d|\d{4}-\d\d-\d\d[T ]\d\d:\d\d`;
 const LEVEL = "TRACE|DEBUG|INFO|NOTICE|WARN|WARNING|ERROR|FATAL|CRITICAL";
 /** A time or a level near the start of a line, with no sign of code or of a table before it. */
 const STAMP = new RegExp(
-  String.raw`^(?:(?:time|ts|t|level|lvl)=|\[ *\d+\.\d+\] |\d{10}(?:\d{3}|\.\d+)? |` +
-    String.raw`\[?(?:${LEVEL.toLowerCase()})[\] ]|(?:[\w.-]{1,40} +\| )?(?![\s#*>+/-])` +
+  String
+    .raw`^(?:(?:time|ts|t|level|lvl)=|\[ *\d+\.\d+\] |(?:- |[A-Z]+ )?\d{10}(?:\d{3}|\.\d+)?:? |` +
+    String.raw`(?:trce|dbug|info|warn|fail|crit): \S+\[\d+\]$|` +
+    String.raw`\[?(?:${LEVEL.toLowerCase()})[\] ]|(?:[\w.|-]{1,40} +\| )?(?![\s#*>+/-])` +
     String.raw`[^"'(={|,;]{0,80}?(?:${TIME}|\b(?:${LEVEL})\b(?! ?[=,;(])))`,
 );
 /** Search hits, numbered lines, long listings, and the frames of a diff or a code block. */
 const OTHER_SHAPE = new RegExp(
   String.raw`^(?:[\w./@-]{1,200}\.[A-Za-z]\w{0,7}(?::|-\d+-)|[\w.@-]{0,80}/[\w./@-]{1,200}:|` +
-    String.raw`\d+[:-](?!\d\d:\d\d\b|\d\d-\d\d)|\s*\d+[\t→]|[-dl][-rwxsStT]{9})`,
+    String.raw`(?!${STARTS_WITH_MOMENT.source})\d+[:-]|\s*\d+[\t→]|[-dl][-rwxsStT]{9})`,
 );
 const DIFF_OR_FENCE = /^(?:@@ -\d|diff --git |```)/m;
 /** Without stamps, a line must read as a message: no code, markup, columns or full sentence. */
@@ -41,10 +44,15 @@ export function logKind(lines: readonly string[]): "stamped" | "plain" | undefin
   const share = (test: (line: string) => boolean) => heads.filter(test).length / heads.length;
   if (sample.length < MIN_LINES || DIFF_OR_FENCE.test(sample.join("\n"))) return undefined;
   if (sample.filter((line) => OTHER_SHAPE.test(line)).length > sample.length / 2) return undefined;
-  if (share((line) => hasWords(line) && isStamped(line)) >= MIN_STAMPED) return "stamped";
+  if (share(isEntry) >= MIN_STAMPED) return "stamped";
   if (heads.length < sample.length / 2 || share(isMessage) < UNSTAMPED.messages) return undefined;
   const templates = new Set(fitTemplates(heads).map(({ template }) => template));
   return templates.size * UNSTAMPED.linesPerTemplate <= heads.length ? "plain" : undefined;
+}
+
+/** .NET ends an entry's first line with its logger, and puts the words on the next. */
+function isEntry(line: string): boolean {
+  return (hasWords(line) || /^[a-z]{4}: \S+\]$/.test(line)) && isStamped(line);
 }
 
 function isMessage(line: string): boolean {

@@ -6,6 +6,8 @@ const LABEL_CHARS = 48;
 const CLOCK_WORDS = 8;
 const CLOCK = /(?<![\d.])\d\d:\d\d\b/;
 const LEVEL = /^(?:TRACE|DEBUG|INFO|NOTICE|WARN|WARNING|ERROR|FATAL|CRITICAL)$/;
+/** Starts with a letter, roughly. The exact class of letters takes long to compile. */
+const WORD = /^"?[A-Za-z\u00c0-\u1fff\u3040-\ud7ff]/;
 /** `shop.http`, `app::db`, `sshd[41]:`, `worker:`. */
 const LOGGER = /^[\w$-]+(?:(?:\.|::)[\w$-]+)+$|[:\]]$/;
 /** Syslog names the host just before the process. */
@@ -25,7 +27,7 @@ function messageStart(words: string[], shown: string[]): number {
   let brackets = 0;
   const start = words.findIndex((word, at) => {
     brackets += word.split("[").length - word.split("]").length;
-    return at > clock && brackets <= 0 && /^"?\p{L}/u.test(shown[at]) && !LEVEL.test(word) &&
+    return at > clock && brackets <= 0 && WORD.test(shown[at]) && !LEVEL.test(word) &&
       !LOGGER.test(word) && !PROCESS.test(words[at + 1] ?? "");
   });
   return start < 0 ? clock + 1 : start;

@@ -1,5 +1,6 @@
 import type { Span } from "../gaps.ts";
 import { isPath, readHits } from "../paths/read.ts";
+import { STARTS_WITH_MOMENT } from "../signals.ts";
 
 /** One line of a search's output, in any of its layouts. */
 export interface Found extends Span {
@@ -14,8 +15,6 @@ export interface Found extends Span {
 }
 
 const NUMBERED = /^(\d{1,9})([:-])/;
-/** `10:42:07` and `2026-03-01` start as numbered lines do. */
-const MOMENT = /^\d\d?:\d\d\b|^\d{4}-\d\d-\d\d/;
 
 /** The matches and context lines among `lines`. */
 export function readFound(lines: readonly string[]): Found[] {
@@ -25,7 +24,7 @@ export function readFound(lines: readonly string[]): Found[] {
     const line = lines[index];
     const { 0: start, 1: number = "", 2: separator } = NUMBERED.exec(hit?.rest ?? line) ??
       (hit ? [hit.rest[0], "", hit.rest[0]] : []);
-    if (!start || (!hit && heading === undefined && MOMENT.test(line))) {
+    if (!start || (!hit && heading === undefined && STARTS_WITH_MOMENT.test(line))) {
       if (line !== "--") heading = /[./\\]/.test(line) && isPath(line) ? index : undefined;
       return;
     }

@@ -18,6 +18,23 @@ Deno.test("a gap quotes the message, not the thread, host or logger before it", 
   }
 });
 
+Deno.test("a log is known however its lines start, also as a search hit or a list item does", async () => {
+  const leads = [
+    "20260301-10:00:00:606|Orders|41|",
+    "01-03-2026 10:00:00 INFO ",
+    "1:M 01 Mar 2026 10:00:00.123 * ",
+    "1772359200: ",
+    "- 1772359200 2026.03.01 node7 ",
+    "0|api  | 2026-03-01T10:00:00: ",
+    "info: Shop.Orders[0]\n      ",
+  ];
+  for (const lead of leads) {
+    const text = many(300, (n) => lead + (n === 150 ? "replica lags" : `sent order ${n} today`));
+    const [shown] = await play(new Engine(), [shell("./serve", text.join("\n"))]);
+    assert.ok(shown.includes("replica lags") && shown.length < 600, shown);
+  }
+});
+
 Deno.test("a huge line shows its ends, its error and the query's match, and counts the rest", () => {
   const filler = "😀 item".repeat(5000);
   const line = `10:00:00 INFO body ${filler} quota denied ${filler} Zebra ${filler} the end`;

@@ -48,6 +48,10 @@ Deno.test("every compressor has a real output, which is detected as its shape", 
   }
 });
 
+Deno.test("every built-in compressor is S4, as the engine reports of their views", () => {
+  assert.deepEqual(COMPRESSORS.filter(({ safety }) => safety !== "S4"), []);
+});
+
 property(
   "on request, a view is shorter, stable and final, and its original exact",
   async (text, { name }) => {
