@@ -42,7 +42,7 @@ export async function run(): Promise<number> {
 }
 
 async function serve(
-  { origin, work, wrongKey }: Order,
+  { origin, work, keyCheck }: Order,
   folder: LaunchFolder,
   cleanup: AsyncDisposableStack,
 ): Promise<RunningGateway> {
@@ -50,7 +50,7 @@ async function serve(
   // Not the launch's id, which reports show.
   const prefix = `/s/${crypto.randomUUID()}`;
   const served = (handler: (request: Request) => Promise<Response>): RunningGateway => {
-    const running = listen(withKeyCheck(handler, wrongKey), { port: 0 });
+    const running = listen(withKeyCheck(handler, keyCheck), { port: 0 });
     return { ...running, url: running.url + prefix };
   };
   if ("relay" in work) {

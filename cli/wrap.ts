@@ -93,7 +93,7 @@ export async function wrap(agent: Agent, args: string[], mode?: Mode): Promise<n
 
   const team = chosenTeam(settings, { env: route.env, timeoutMs: TEAM_ANSWER_MS });
   // Only a launch's own gateway or relay checks keys.
-  const isExisting = usesExisting(settings, team) && Boolean(team || !route.wrongKey);
+  const isExisting = usesExisting(settings, team) && Boolean(team || !route.keyCheck);
   const unrouted = isExisting && obstacleToExisting(route);
   if (unrouted) return runUnrouted({ unrouted });
   const existing = isExisting ? await reachExisting(settings, team) : undefined;

@@ -1,4 +1,5 @@
 import type { Env } from "../launch/environment.ts";
+import type { KeyCheck } from "../launch/key_check.ts";
 import type { Mirror } from "../launch/mirror.ts";
 import type { Kit } from "../native/kit.ts";
 import type { Invocation } from "../self.ts";
@@ -61,8 +62,8 @@ export interface Route {
   env: Env;
   /** Requests have an AWS signature, which the gateway must make anew. */
   isSigned?: boolean;
-  /** Set if the upstream has a key of its own: what to tell a request that has Anthropic's instead. */
-  wrongKey?: string;
+  /** Set if the upstream has a key of its own. */
+  keyCheck?: KeyCheck;
   /** The agent's work starts only after its command has returned. */
   background?: boolean;
   /**

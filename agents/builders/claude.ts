@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { NETWORK_VARIABLES } from "../launch/environment.ts";
 import { merge } from "../launch/inject.ts";
-import { ANTHROPIC_KEY } from "../launch/key_check.ts";
+import { ANTHROPIC_KEY, type KeyCheck } from "../launch/key_check.ts";
 import { hookGroups, statuslineCommand } from "../native/hook_config.ts";
 import type { Kit } from "../native/kit.ts";
 import { hasFlag, takeFlag } from "../profile.ts";
@@ -40,9 +40,7 @@ export const build: Builder = (request) => {
     upstreams: upstream ? { [name]: upstream } : {},
     env,
     isSigned,
-    wrongKey: name === "anthropic" && pairsOwnKey(layers, { ...request, env })
-      ? SKIPPED_SETTINGS
-      : undefined,
+    keyCheck: name === "anthropic" ? keyCheck(layers, { ...request, env }) : undefined,
     background: hasFlag(request.args, ...BACKGROUND_FLAGS),
     afterwards: { "settings.json": flag },
     wire({ env: { ANTHROPIC_BASE_URL, ...marks }, url, folder, injected, mcp, kit, ...offer }) {
@@ -72,15 +70,19 @@ export const build: Builder = (request) => {
 };
 
 /**
- * Whether the settings that name the base URL also name a key for it, which Claude Code will use if
- * it loads them. It skips a file with a value of the wrong type, and would send its own login there.
+ * A check, if the settings that name the base URL also name a key for it, which Claude Code will use
+ * if it loads them. It skips a file with a value of the wrong type, and would send its login there.
  */
-function pairsOwnKey({ user, project, flag }: Layers, { args, env, terminal }: Request): boolean {
+function keyCheck(
+  { user, project, flag, hasHelper }: Layers,
+  { args, env, terminal }: Request,
+): KeyCheck | undefined {
   const level = [flag.env, project, user].find((each) => each?.ANTHROPIC_BASE_URL);
   // At a terminal, the user may decline an API key.
   const asks = terminal && !hasFlag(args, "-p", "--print");
-  return ["ANTHROPIC_AUTH_TOKEN", ...asks ? [] : ["ANTHROPIC_API_KEY"]]
+  const hasKey = ["ANTHROPIC_AUTH_TOKEN", ...asks ? [] : ["ANTHROPIC_API_KEY"]]
     .some((name) => level?.[name] && env[name] && !ANTHROPIC_KEY.test(env[name]));
+  return hasKey || hasHelper ? { refusal: SKIPPED_SETTINGS, hasHelper: !hasKey } : undefined;
 }
 
 function hooks({ launcher }: Kit, { statusLine, isNative }: Layers): object {

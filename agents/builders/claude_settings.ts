@@ -11,6 +11,7 @@ import { readText } from "./reading.ts";
 /** The parts of Claude Code's settings that a launch reads. Other keys are carried along. */
 export interface ClaudeSettings {
   env?: Env;
+  apiKeyHelper?: string;
   awsCredentialExport?: string;
   hooks?: unknown;
   statusLine?: { command?: string };
@@ -29,6 +30,8 @@ export interface Layers {
   managed: Env;
   /** Whether Claude Code applies the project's level without asking first. */
   trusted: boolean;
+  /** Whether the file that names the base URL also names a command that prints a key. */
+  hasHelper: boolean;
   /** Whether a command in the settings gives Claude Code its AWS credentials. */
   exportsAws: boolean;
   /** The statusline that would be shown. */
@@ -80,6 +83,7 @@ export function readLayers({ args, env, cwd, userHome, terminal }: Request): Lay
     shared: envOf([shared]),
     flag,
     managed: envOf(managed),
+    hasHelper: !!all.findLast((file) => file?.env?.ANTHROPIC_BASE_URL)?.apiKeyHelper,
     exportsAws: all.some((file) => file?.awsCredentialExport),
     statusLine: all.findLast((file) => file?.statusLine)?.statusLine,
     isNative: all.some((file) => callsHooks(JSON.stringify(file?.hooks))),

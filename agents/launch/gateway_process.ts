@@ -7,6 +7,7 @@ import type { Mode, Origin } from "../../gateway/evidence/ledger.ts";
 import { selfInvocation } from "../self.ts";
 import type { RelayTarget } from "../team/relay.ts";
 import type { Env } from "./environment.ts";
+import type { KeyCheck } from "./key_check.ts";
 import { holdLease, isLeased } from "./lease.ts";
 
 // The launcher writes two lines of JSON to the gateway's stdin, an `Order` and the agent's process
@@ -17,7 +18,7 @@ export interface Order {
   origin: Origin & { launch: string };
   /** With the standing gateway, the process only looks after the launch's files. */
   work: { mode: Mode; upstreams: Env } | { existing: string } | { relay: RelayTarget };
-  wrongKey?: string;
+  keyCheck?: KeyCheck;
   background?: boolean;
   afterwards?: Record<string, unknown>;
 }

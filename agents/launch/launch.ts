@@ -57,9 +57,9 @@ export async function launch(
     : team
     ? { relay: relayTarget(existing.url, team, origin) }
     : { existing: existing.url };
-  const { wrongKey, background, afterwards } = route;
+  const { keyCheck, background, afterwards } = route;
   await using gateway = await startGateway(
-    { origin, work, wrongKey, background, afterwards },
+    { origin, work, keyCheck, background, afterwards },
     { ...gatewayVariables(route.env), CAVEMAN_HOME: home },
   );
 

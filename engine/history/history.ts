@@ -4,7 +4,7 @@ import type { Draft, Reason, Rules } from "../draft.ts";
 import { BudgetExceeded, messageOf, ViewsUnknown } from "../errors.ts";
 import { encodePaced, pause } from "../pace.ts";
 import type { PixelRoom } from "../pixel/gate.ts";
-import { type Call, isFileRead, Result } from "../results/call.ts";
+import { type Call, isFileRead, type Result } from "../results/call.ts";
 import { isRetrieval } from "../results/classify.ts";
 import { filingOf } from "../results/filing.ts";
 import { estimateTokens } from "../tokens.ts";

@@ -113,6 +113,24 @@ Deno.test("a third party gets no Anthropic key when Claude Code skips the file t
   assert.equal(provider.requests[0].headers.get("authorization"), "Bearer theirs");
 });
 
+Deno.test("nor does it get a login when the skipped file has a command for its key", async () => {
+  using desk = new Desk(bin);
+  await using provider = scriptedProvider();
+  const env = { ANTHROPIC_BASE_URL: provider.url };
+  const login = { ANTHROPIC_API_KEY: "", CLAUDE_CODE_OAUTH_TOKEN: "sk-ant-oat01-dummy" };
+  const runWith = (key, settings) => {
+    const apiKeyHelper = `echo ${key}`;
+    desk.write("user/.claude/settings.json", JSON.stringify({ env, apiKeyHelper, ...settings }));
+    return desk.caveman(["claude", ...PRINT], login);
+  };
+  const { stdout } = await runWith("theirs", { cleanupPeriodDays: "many" });
+  assert.match(stdout, /Caveman: .*claude doctor/);
+  // The command may well print a key of Anthropic's, for a proxy.
+  const keys = ["theirs", "sk-ant-api03-dummy"];
+  for (const key of keys) await runWith(key);
+  assert.deepEqual(provider.requests.map(({ headers }) => headers.get("x-api-key")), keys);
+});
+
 Deno.test("a repository's local settings keep their upstream in its folders and worktrees", async () => {
   using desk = new Desk(bin);
   await using provider = scriptedProvider();
