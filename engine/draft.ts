@@ -94,22 +94,23 @@ export async function draftResult(
 
   const head = classified.isFramed ? withoutBoilerplate(classified.head) : classified.head;
   const handle = handleOf(result.text);
-  const tokens = estimateTokens(result.text);
+  let tokens: number | undefined;
+  const savedBy = (text: string): number =>
+    text === result.text ? 0 : (tokens ??= estimateTokens(result.text)) - estimateTokens(text);
   const viewOf = (shown: readonly Line[], leavesOut: boolean): StoredView => {
     const thins = rules.sparseNumbers && call && content !== "output";
     const rows = thins ? thinNumbers(shown, call) : shown.map(({ raw }) => raw);
-    const joined = rows.join("\n"), body = laidOut.mayFactor ? factored(rows) : joined;
+    const body = laidOut.mayFactor ? factored(rows) : rows.join("\n");
     // The lines that a pointer means are harder to find once their starts are taken out.
-    const lossy = leavesOut || (shown !== lines && body !== joined);
+    const lossy = leavesOut || (shown !== lines && body !== rows.join("\n"));
     const whole = head + body + tail;
     const text = lossy ? marked(whole, handle) : whole;
-    const saved = text === result.text ? 0 : tokens - estimateTokens(text);
     return {
       text,
       handle,
       type: shown === lines || base.lossy ? base.type : "pointers",
       lossy,
-      saved,
+      saved: savedBy(text),
     };
   };
   const isLossy = base.lossy || Boolean(laidOut.isRespelled);
@@ -122,7 +123,7 @@ export async function draftResult(
     const text = head + (best === plain ? lines : pointed!.lines).map(({ raw }) => raw).join("\n") +
       tail;
     const pictured = await pixelView(
-      { text, handle, saved: tokens - estimateTokens(text) },
+      { text, handle, saved: savedBy(text) },
       kind,
       rules.pixel,
     );

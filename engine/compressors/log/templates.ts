@@ -1,3 +1,5 @@
+import { indexesOf } from "../records/entry.ts";
+
 /** The wording that some lines share. */
 export interface Template {
   /** The words of its first line. */
@@ -99,7 +101,7 @@ function similar(a: string[], b: string[]): boolean {
 /** Where a template varies: the word's position, a column name, and its `key=` if any. */
 export function slotsOf({ words, varies }: Template): { at: number; name: string; key: string }[] {
   const names = new Set<string>();
-  return [...words.keys()].filter((at) => varies[at]).map((at) => {
+  return indexesOf(varies, Boolean).map((at) => {
     const key = KEY.exec(words[at])?.[0] ?? "";
     const before = varies[at - 1] ? "" : /^([a-z_]+):$/.exec(words[at - 1] ?? "")?.[1];
     const took = /^\(?[\d.]+(?:ms|s)\)?,?$/.test(words[at]) ? "time" : "";

@@ -1,6 +1,6 @@
 import { counted } from "../gaps.ts";
 import { folderOf } from "./read.ts";
-import { tally } from "../records/entry.ts";
+import { indexesOf, tally } from "../records/entry.ts";
 
 /** A kind of file is rare if it has this few, or one file in a hundred up to `most`. */
 const RARE = { least: 2, share: 0.01, most: 6 };
@@ -24,7 +24,7 @@ export function oddNames(paths: readonly string[]): number[] {
   const rare = Math.min(RARE.most, Math.max(RARE.least, paths.length * RARE.share));
   const kinds = [...Map.groupBy(paths.keys(), (row) => kindOf(paths[row])).values()];
   return [
-    [...paths.keys()].filter((row) => STRAY.test(paths[row])),
+    indexesOf(paths, (path) => STRAY.test(path)),
     kinds.filter((rows) => rows.length <= rare).sort((a, b) => a.length - b.length).flat(),
   ].flatMap((rows) => rows.slice(0, MAX_ODD));
 }
