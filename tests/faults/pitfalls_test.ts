@@ -108,8 +108,12 @@ Deno.test("a quiet hour ends neither a launch's gateway, its stream, nor the MCP
   stream.close();
   assert.equal(await response.text(), "before after");
   assert(await isListening(url));
-  await lines({ jsonrpc: "2.0", id: 1, method: "ping" }).pipeTo(server.stdin);
-  assert.match(new TextDecoder().decode((await server.output()).stdout), /"result"/);
+  // On this clock, a server whose input has ended has 2 ms left to answer.
+  const ping = { jsonrpc: "2.0", id: 1, method: "ping" };
+  await lines(ping).pipeTo(server.stdin, { preventClose: true });
+  assert.deepEqual((await messages(server.stdout).next()).value.result, {});
+  await server.stdin.close();
+  assert.equal((await server.status).code, 0);
   assert.equal((await gateway.status).code, 0);
 });
 
