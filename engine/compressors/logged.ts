@@ -1,16 +1,15 @@
 import type { Compressor } from "./compressor.ts";
 import { END_LINES, endsOf, indentOf, windowsOf } from "./lines.ts";
 import { log } from "./log.ts";
+import { logKind } from "./log/detect.ts";
 import { anyOf } from "./signals.ts";
-import { table } from "./table.ts";
 import { terminal } from "./terminal.ts";
-import { uniform } from "./uniform.ts";
 
 /**
- * The shapes that a logger's output can have, in the registry's order. Logs are the commonest
- * long output, and loading and trying every other shape would add a third to a short command.
+ * All that a logger's output needs. Logs are the commonest long output and are detected last, and
+ * loading and trying every other shape would add a third to a short command.
  */
-export const LOGGED: readonly Compressor[] = [table, log, terminal, uniform];
+export const LOGGED: readonly Compressor[] = [log, terminal];
 
 /** A time alone in brackets is not here, nor a level in brackets, as build tools print those. */
 const TIME = anyOf(
@@ -29,8 +28,13 @@ const STAMP = new RegExp(`^(?:(?:${TAG.source})?(?:${TIME.source})|${LEVEL.sourc
 /** With more lines of stack traces than this share, the traces may be the point. */
 const MAX_TRACE_SHARE = 0.1;
 
-/** Whether the lines all start as a logger starts them, but for a few stack traces among them. */
+/** Whether the lines are a log, and can be nothing else. */
 export function isLogged(lines: readonly string[]): boolean {
+  return areStamped(lines) && logKind(lines) !== undefined;
+}
+
+/** Whether the lines all start as a logger starts them, but for a few stack traces among them. */
+function areStamped(lines: readonly string[]): boolean {
   if (![lines[0], lines.at(-1)].every((line = "") => STAMP.test(line))) return false;
   const ends = endsOf(lines, END_LINES);
   return (ends === lines ? [lines] : [ends, windowsOf(lines)]).every((sample) => {
