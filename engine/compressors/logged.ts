@@ -25,6 +25,8 @@ const TAG = /(?![\da-f]{7,} )(?:[\w.-]{1,60}|\[[\w./-]{1,120}\]) +(?:\| )?/;
 /** How loggers that print no time first start a line. */
 const LEVEL = /(?:time|ts|level)=|(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL)[ :](?!\S+::)/;
 const STAMP = new RegExp(`^(?:(?:${TAG.source})?(?:${TIME.source})|${LEVEL.source})`);
+/** A stamp ends within this many characters. On a huge line, the pattern would overflow. */
+const STAMP_CHARS = 300;
 /** With more lines of stack traces than this share, the traces may be the point. */
 const MAX_TRACE_SHARE = 0.1;
 
@@ -35,12 +37,16 @@ export function isLogged(lines: readonly string[]): boolean {
 
 /** Whether the lines all start as a logger starts them, but for a few stack traces among them. */
 function areStamped(lines: readonly string[]): boolean {
-  if (![lines[0], lines.at(-1)].every((line = "") => STAMP.test(line))) return false;
+  if (![lines[0], lines.at(-1)].every(hasStamp)) return false;
   const ends = endsOf(lines, END_LINES);
   return (ends === lines ? [lines] : [ends, windowsOf(lines)]).every((sample) => {
     let spare = sample.length * MAX_TRACE_SHARE;
     // A trace is indented, except for a line above or below it.
     const isTraced = (at: number) => [at - 1, at, at + 1].some((n) => indentOf(sample[n] ?? ""));
-    return sample.every((line, at) => STAMP.test(line) || (isTraced(at) && --spare >= 0));
+    return sample.every((line, at) => hasStamp(line) || (isTraced(at) && --spare >= 0));
   });
+}
+
+function hasStamp(line = ""): boolean {
+  return STAMP.test(line.slice(0, STAMP_CHARS));
 }

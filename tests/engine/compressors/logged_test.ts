@@ -58,6 +58,12 @@ Deno.test("a log that is mostly stack traces, or has other output in it, takes n
   assert.ok(!isLogged([...lines, "  3 passing (4ms)"]));
 });
 
+Deno.test("one line of 10 MB is no log, and no fault", () => {
+  for (const start of ["", "INFO ", "web ", "["]) {
+    for (const filler of "a1 ") assert.ok(!isLogged([start + filler.repeat(10_000_000)]));
+  }
+});
+
 Deno.test("the short cut keeps the registry's order, and every fixture's shape", () => {
   assert.deepEqual(COMPRESSORS.filter((each) => LOGGED.includes(each)), LOGGED);
   for (const name of FIXTURES) {
