@@ -95,7 +95,7 @@ export function languageOf(lines: readonly string[]): string | undefined {
   const sample = codeSample(lines);
   const first = sample[0] ?? "<";
   if (first.startsWith("<")) return first.startsWith("<?php") ? "php" : undefined;
-  if (TIME_FIRST.test(first)) return undefined;
+  if (TIME_FIRST.test(first) && TIME_FIRST.test(sample.at(-1)!)) return undefined;
   const opensAsCode = OPENING.test(first);
   if (!opensAsCode && sample.some((line) => QUOTING.test(line))) return undefined;
   const unlike = opensAsCode ? [] : sample.filter((line) => !CODE_LIKE.test(line));

@@ -4,6 +4,7 @@ import { readInput } from "../../../engine/compressors/input.ts";
 import { detect } from "../../../engine/compressors/registry.ts";
 import { source } from "../../../engine/compressors/source.ts";
 import { ROOT } from "../../support/cli.ts";
+import { fixture } from "./views.ts";
 
 const many = (length, make) => Array.from({ length }, (_, n) => make(n)).join("\n");
 const view = async (text, options = {}) =>
@@ -121,4 +122,9 @@ Deno.test("a very long file has each declaration outlined, whatever lies between
     const line = text.split("\n").findIndex((each) => each.startsWith("function refund2999")) + 1;
     assert.ok(shown.includes(`[lines ${line + 1}-${line + 5}: body]`));
   }
+});
+
+Deno.test("code under a line with the time is still code", () => {
+  const text = `Sat Jan  2 10:00:00 UTC 2027\n${fixture("source")}`;
+  assert.equal(detect(readInput(text)), source);
 });
