@@ -49,10 +49,8 @@ async function serve(
   if ("existing" in work) return { url: work.existing, shutdown: () => Promise.resolve() };
   // Not the launch's id, which reports show.
   const prefix = `/s/${crypto.randomUUID()}`;
-  const served = (handler: (request: Request) => Promise<Response>): RunningGateway => {
-    const running = listen(withKeyCheck(handler, keyCheck), { port: 0 });
-    return { ...running, url: running.url + prefix };
-  };
+  const served = (handler: (request: Request) => Promise<Response>): RunningGateway =>
+    listen(withKeyCheck(handler, keyCheck), { port: 0 }, prefix);
   if ("relay" in work) {
     return served(createRelay(work.relay, prefix, (cause) => folder.refused(cause)));
   }

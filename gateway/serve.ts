@@ -27,14 +27,14 @@ export function serveGateway(
       `A gateway without keys listens only on loopback, not on ${host}. Add --database for keys.`,
     );
   }
-  const { url, shutdown } = listen(createGateway(options), { host, port });
-  return { url: url + (options.prefix ?? ""), shutdown };
+  return listen(createGateway(options), { host, port }, options.prefix);
 }
 
-/** Serves a gateway's handler. */
+/** Serves a gateway's handler, which may answer only under a `prefix`. */
 export function listen(
   gateway: (request: Request) => Promise<Response>,
   { host = "127.0.0.1", port }: Address,
+  prefix = "",
 ): RunningGateway {
   configureNetwork();
   try {
@@ -43,7 +43,7 @@ export function listen(
       gateway,
     );
     return {
-      url: `http://${inUrl(host)}:${server.addr.port}`,
+      url: `http://${inUrl(host)}:${server.addr.port}${prefix}`,
       shutdown: () => server.shutdown(),
     };
   } catch (error) {

@@ -8,7 +8,7 @@ import { hasFlag, takeFlag } from "../profile.ts";
 import type { Builder, Request } from "./builder.ts";
 import { organisationObstacle } from "./claude_login.ts";
 import { providerOf } from "./claude_provider.ts";
-import { type Layers, readLayers } from "./claude_settings.ts";
+import { isInteractive, type Layers, readLayers } from "./claude_settings.ts";
 
 const BACKGROUND_FLAGS = ["--bg", "--background"];
 const SKIPPED_SETTINGS =
@@ -79,7 +79,7 @@ function keyCheck(
 ): KeyCheck | undefined {
   const level = [flag.env, project, user].find((each) => each?.ANTHROPIC_BASE_URL);
   // At a terminal, the user may decline an API key.
-  const asks = terminal && !hasFlag(args, "-p", "--print");
+  const asks = isInteractive({ args, terminal });
   const hasKey = ["ANTHROPIC_AUTH_TOKEN", ...asks ? [] : ["ANTHROPIC_API_KEY"]]
     .some((name) => level?.[name] && env[name] && !ANTHROPIC_KEY.test(env[name]));
   return hasKey || hasHelper ? { refusal: SKIPPED_SETTINGS, hasHelper: !hasKey } : undefined;

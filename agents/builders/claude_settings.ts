@@ -59,6 +59,11 @@ export function claudePaths(
   };
 }
 
+/** Whether Claude Code can ask the user, as about a folder's trust or an API key. */
+export function isInteractive({ args, terminal }: Pick<Request, "args" | "terminal">): boolean {
+  return terminal && !hasFlag(args, "-p", "--print");
+}
+
 /** Reads the settings that Claude Code would load for this launch. */
 export function readLayers({ args, env, cwd, userHome, terminal }: Request): Layers {
   const sources = hasFlag(args, "--restricted")
@@ -87,7 +92,7 @@ export function readLayers({ args, env, cwd, userHome, terminal }: Request): Lay
     exportsAws: all.some((file) => file?.awsCredentialExport),
     statusLine: all.findLast((file) => file?.statusLine)?.statusLine,
     isNative: all.some((file) => callsHooks(JSON.stringify(file?.hooks))),
-    trusted: !terminal || hasFlag(args, "-p", "--print") ||
+    trusted: !isInteractive({ args, terminal }) ||
       folders.some((folder) => isTrusted(global, folder)),
   };
 }

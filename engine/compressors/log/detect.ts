@@ -3,11 +3,12 @@ import { fitTemplates } from "./templates.ts";
 
 const TIME = String.raw`\d\d:\d\d:\d\d|\d{4}-\d\d-\d\d[T ]\d\d:\d\d`;
 const LEVEL = "TRACE|DEBUG|INFO|NOTICE|WARN|WARNING|ERROR|FATAL|CRITICAL";
+/** .NET ends an entry's first line with its logger, and puts the words on the next. */
+const DOTNET = /^(?:trce|dbug|info|warn|fail|crit): \S+\[\d+\]$/;
 /** A time or a level near the start of a line, with no sign of code or of a table before it. */
 const STAMP = new RegExp(
-  String
-    .raw`^(?:(?:time|ts|t|level|lvl)=|\[ *\d+\.\d+\] |(?:- |[A-Z]+ )?\d{10}(?:\d{3}|\.\d+)?:? |` +
-    String.raw`(?:trce|dbug|info|warn|fail|crit): \S+\[\d+\]$|` +
+  String.raw`^(?:(?:time|ts|t|level|lvl)=|\[ *\d+\.\d+\] |${DOTNET.source}|` +
+    String.raw`(?:- |[A-Z]+ )?\d{10}(?:\d{3}|\.\d+)?:? |` +
     String.raw`\[?(?:${LEVEL.toLowerCase()})[\] ]|(?:[\w.|-]{1,40} +\| )?(?![\s#*>+/-])` +
     String.raw`[^"'(={|,;]{0,80}?(?:${TIME}|\b(?:${LEVEL})\b(?! ?[=,;(])))`,
 );
@@ -50,9 +51,8 @@ export function logKind(lines: readonly string[]): "stamped" | "plain" | undefin
   return templates.size * UNSTAMPED.linesPerTemplate <= heads.length ? "plain" : undefined;
 }
 
-/** .NET ends an entry's first line with its logger, and puts the words on the next. */
 function isEntry(line: string): boolean {
-  return (hasWords(line) || /^[a-z]{4}: \S+\]$/.test(line)) && isStamped(line);
+  return hasWords(line) ? isStamped(line) : DOTNET.test(line);
 }
 
 function isMessage(line: string): boolean {
