@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Desk, until, untilClosed } from "../support/desk.ts";
+import { Desk, isListening, until } from "../support/desk.ts";
 import { installed } from "./support/install.ts";
 import { bash, scriptedProvider } from "./support/scripted_provider.ts";
 import { startTeam } from "./support/team.ts";
@@ -32,7 +32,7 @@ Deno.test("the gateway outlives a killed launcher, and ends after the agent", as
   await launcher.output();
   assert.deepEqual(provider.requests[1].results, ["alive"]);
   await until(() => desk.launches().length === 0);
-  await untilClosed(url);
+  assert.equal(await isListening(url), false);
 });
 
 Deno.test("a background session keeps its gateway, and leaves no dead address", async () => {
@@ -76,5 +76,5 @@ async function assertLastsInBackground(desk) {
     await desk.caveman(["claude", "stop", /claude stop (\w+)/.exec(started.stdout)[1]]);
   }
   await until(() => !overlayOf(desk).env);
-  await untilClosed(url);
+  assert.equal(await isListening(url), false);
 }

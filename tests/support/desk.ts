@@ -60,8 +60,3 @@ export function isListening(url: string): Promise<boolean> {
   return Deno.connect({ hostname: "127.0.0.1", port: Number(new URL(url).port) })
     .then((connection) => (connection.close(), true), () => false);
 }
-
-/** Waits until nothing listens there. Another test's server may get the port for a moment. */
-export function untilClosed(url: string): Promise<void> {
-  return until(async () => !await isListening(url));
-}

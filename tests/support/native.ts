@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { lstatSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { listenerAt } from "../../agents/native/standing_gateway.ts";
-import { type Desk, untilClosed } from "./desk.ts";
+import { type Desk, isListening, until } from "./desk.ts";
 import { quietPort } from "./ports.ts";
 
 /** Runs a native setup that must succeed. */
@@ -25,7 +25,7 @@ export function standingPort(desk: Desk) {
       const identity = await listenerAt(url, desk.home);
       if (typeof identity !== "object") return;
       Deno.kill(identity.pid);
-      await untilClosed(url);
+      await until(async () => !await isListening(url));
     },
   };
 }
