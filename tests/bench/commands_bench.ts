@@ -10,8 +10,8 @@ import type { Benchmark } from "./measure.ts";
 import { builds, emptyProgram, timed } from "./program.ts";
 
 const RUNS = 40;
-/** Makes a log of 30 KB. */
-const LINES = 460;
+/** Either makes a log of 30 KB. */
+const LINES = 460, BYTES = 30_000;
 const CLIENT = {
   protocolVersion: "2025-06-18",
   capabilities: {},
@@ -45,7 +45,8 @@ export const commands: Benchmark = async function* (only) {
   /** A real server's log, with a host's name in place of the start of each line. */
   const serverLog = (start: RegExp): Case => ({
     ...compress(packaged),
-    input: (run) => fixture("log").replace(start, `web${run} `),
+    input: (run) =>
+      fixture("log").replace(start, `web${run} `).repeat(2).slice(0, BYTES).replace(/.*$/, ""),
     prints: "ccr_",
   });
   const cases: Record<string, Case> = {
