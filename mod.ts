@@ -68,7 +68,7 @@ export { MemoryStore } from "./engine/ccr/memory_store.ts";
 export type { ObjectFilter, ObjectType } from "./engine/ccr/object.ts";
 export type { CcrObject, Objects } from "./engine/ccr/objects.ts";
 export type { RetrieveOptions } from "./engine/ccr/retrieve.ts";
-export { SqliteStore } from "./engine/ccr/sqlite_store.ts";
+export { SqliteStore, type SqliteStoreOptions } from "./engine/ccr/sqlite_store.ts";
 export type { Store, StoreOptions } from "./engine/ccr/store.ts";
 export type { Reason } from "./engine/draft.ts";
 export { BudgetExceeded, CavemanError, NotFound } from "./engine/errors.ts";

@@ -11,7 +11,7 @@ export function run(args: string[]): Promise<number> {
     if (settings.mode === "record") return undefined;
     const { openEngine } = await import("./state.ts");
     const { onPostTool } = await import("../hooks/post_tool.ts");
-    await using state = openEngine(settings, warn, input.cwd);
+    await using state = openEngine(settings, warn, { project: input.cwd, brief: true });
     const updatedToolOutput = await onPostTool(input, state.engine, conversations);
     return updatedToolOutput && { updatedToolOutput };
   });

@@ -39,7 +39,7 @@ export async function run(words: string[]): Promise<number> {
     return NOT_FOUND;
   }
 
-  await using state = openEngine(settings, warn, Deno.cwd());
+  await using state = openEngine(settings, warn, { project: Deno.cwd() });
   const call = { name: "Bash", input: { command: argv.join(" ") } };
   const shorten = async (bytes: Uint8Array): Promise<Uint8Array> => {
     const view = !isBinaryData(bytes) &&

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { TeamEngine } from "../agents/team/team_engine.ts";
-import { SqliteStore } from "../engine/ccr/sqlite_store.ts";
-import type { Engine } from "../engine/engine.ts";
+import { SqliteStore, type SqliteStoreOptions } from "../engine/ccr/sqlite_store.ts";
+import type { Engine, EngineOptions } from "../engine/engine.ts";
 import type { SqliteLedger } from "../gateway/evidence/sqlite_ledger.ts";
 import type { Settings } from "./settings.ts";
 
@@ -18,13 +18,16 @@ export interface State extends EngineState {
   ledger: SqliteLedger;
 }
 
+/** How a command uses the store. */
+type Use = Pick<EngineOptions, "project"> & Pick<SqliteStoreOptions, "brief">;
+
 /** Opens the store and the engine, for commands that need no ledger. */
 export function openEngine(
   { home, gateway, budget, exclude, toon, sparseNumbers }: Settings,
   warn: Warn,
-  project?: string,
+  { project, brief }: Use = {},
 ): EngineState {
-  const store = new SqliteStore(join(home, "store.db"), { budget, warn });
+  const store = new SqliteStore(join(home, "store.db"), { budget, warn, brief });
   const engine = new TeamEngine(
     { store, exclude, toon, sparseNumbers, project },
     async (handle) => {
@@ -45,6 +48,6 @@ export async function openLedger({ home }: Settings, warn: Warn): Promise<Sqlite
 export async function openState(settings: Settings, warn: Warn, project?: string): Promise<State> {
   const opened = new AsyncDisposableStack();
   const ledger = opened.use(await openLedger(settings, warn));
-  const { store, engine } = opened.use(openEngine(settings, warn, project));
+  const { store, engine } = opened.use(openEngine(settings, warn, { project }));
   return { store, engine, ledger, [Symbol.asyncDispose]: () => opened.disposeAsync() };
 }

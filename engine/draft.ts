@@ -1,4 +1,4 @@
-import { handleOf } from "./ccr/handle.ts";
+import { handleOf, loneHandleOf } from "./ccr/handle.ts";
 import { marked } from "./ccr/marker.ts";
 import type { StoredView } from "./ccr/store.ts";
 import type { Compressor } from "./compressors/compressor.ts";
@@ -93,7 +93,7 @@ export async function draftResult(
   const pointed = seen && rules.canRetrieve ? withPointers(lines, seen, content) : undefined;
 
   const head = classified.isFramed ? withoutBoilerplate(classified.head) : classified.head;
-  const handle = handleOf(result.text);
+  const handle = seen ? handleOf(result.text) : await loneHandleOf(result.text);
   let tokens: number | undefined;
   const savedBy = (text: string): number =>
     text === result.text ? 0 : (tokens ??= estimateTokens(result.text)) - estimateTokens(text);

@@ -1,5 +1,5 @@
 import { candidatesFor } from "./candidates.ts";
-import { handleOf } from "./ccr/handle.ts";
+import { loneHandleOf } from "./ccr/handle.ts";
 import { hasMarker, marked } from "./ccr/marker.ts";
 import type { Compressor, CompressorOptions } from "./compressors/compressor.ts";
 import { writeView } from "./compressors/gaps.ts";
@@ -34,7 +34,7 @@ export async function draftText(
     const parts = await each.compress(input, options) ?? each.tighten?.(input);
     const view = parts && writeView(parts, 1);
     if (!view || !pays(view, original, "explicit")) continue;
-    const handle = handleOf(original);
+    const handle = await loneHandleOf(original);
     return { text: `${marked(view, handle)}\n`, type: each.name, lossy: true, handle, saved: 0 };
   }
   return "no-saving";

@@ -1,5 +1,5 @@
 import type { AgentResults } from "./agent_results.ts";
-import { type Handle, handleOf, parseHandle } from "./ccr/handle.ts";
+import { type Handle, handleOf, loneHandleOf, parseHandle } from "./ccr/handle.ts";
 import { MemoryStore } from "./ccr/memory_store.ts";
 import { Objects } from "./ccr/objects.ts";
 import type { RetrieveOptions } from "./ccr/retrieve.ts";
@@ -158,7 +158,7 @@ export class Engine implements AsyncDisposable {
         draft = error instanceof BudgetExceeded ? "store-full" : "store-failed";
       }
     }
-    return { text, handle: handleOf(text), type: "none", safety: "S0", reason: draft };
+    return { text, handle: await loneHandleOf(text), type: "none", safety: "S0", reason: draft };
   }
 
   #loaded(): Promise<AgentResults> {

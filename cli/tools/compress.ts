@@ -42,7 +42,7 @@ export function run(args: string[]): Promise<number> {
     }
 
     const text = decode(bytes);
-    await using state = openEngine(settings, warn);
+    await using state = openEngine(settings, warn, { brief: true });
     const view = await state.engine.compress(text, {
       ...options,
       path: file === "-" ? undefined : resolve(file),

@@ -39,7 +39,7 @@ export function run(args: string[]): Promise<number> {
       throw new UsageError("Give a note, --list or --forget, and only one of them.");
     }
     const scope = projectOf(Deno.cwd());
-    await using state = openEngine(await loadSettings(), warn, scope);
+    await using state = openEngine(await loadSettings(), warn, { project: scope });
     const { objects } = state.engine;
     const notes = await objects.list({
       scope,

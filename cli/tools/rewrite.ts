@@ -34,7 +34,7 @@ export function run(args: string[]): Promise<number> {
     if (dryRun) return printLine(`The draft would take ${file} ${sizes}.`);
 
     const target = await Deno.realPath(file);
-    await using state = openEngine(await loadSettings(), warn, Deno.cwd());
+    await using state = openEngine(await loadSettings(), warn, { project: Deno.cwd() });
     const { handle } = await state.engine.objects.keep("FileObservation", target, original);
     if (await state.engine.retrieve(handle) !== await readText(target)) {
       throw new CavemanError(`${file} changed during the check, and is untouched. Read it again.`);

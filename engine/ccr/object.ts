@@ -1,4 +1,4 @@
-import { type Handle, handleOf } from "./handle.ts";
+import { type Handle, handleOf, loneHandleOf } from "./handle.ts";
 
 /** Every type of object. The list is closed. */
 export const OBJECT_TYPES = [
@@ -64,6 +64,19 @@ export const DEFAULT_LIMIT = 1000;
 export const DURABLE_TYPES: readonly ObjectType[] = ["TaskContract", "TaskDecision"];
 
 /** The same content in the same place is the same object. */
-export function objectId({ type, scope, subject }: Filing, handle: Handle): string {
-  return handleOf(JSON.stringify([type, scope, subject, handle])).replace("_", "_obj_");
+export function objectId(filing: Filing, handle: Handle): string {
+  return asObjectId(handleOf(identityOf(filing, handle)));
+}
+
+/** The same id, by way of {@linkcode loneHandleOf}. */
+export async function loneObjectId(filing: Filing, handle: Handle): Promise<string> {
+  return asObjectId(await loneHandleOf(identityOf(filing, handle)));
+}
+
+function identityOf({ type, scope, subject }: Filing, handle: Handle): string {
+  return JSON.stringify([type, scope, subject, handle]);
+}
+
+function asObjectId(handle: Handle): string {
+  return handle.replace("_", "_obj_");
 }

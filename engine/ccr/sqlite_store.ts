@@ -1,9 +1,10 @@
 import { type Connection, SqliteFile, type SqliteOptions } from "../sqlite.ts";
-import { type Handle, handleOf } from "./handle.ts";
+import { type Handle, loneHandleOf } from "./handle.ts";
 import {
   DEFAULT_LIMIT,
   DURABLE_TYPES,
   type Filing,
+  loneObjectId,
   type ObjectFilter,
   objectId,
   type StoredObject,
@@ -21,7 +22,8 @@ import {
   type StoreOptions,
   type StoreUsage,
 } from "./store.ts";
-import { decisionOf, originalOf, packed, packedPaced, type ViewRow } from "./view_row.ts";
+import { decisionOf, originalOf, type ViewRow } from "./view_row.ts";
+import { framed, packed, packedPaced } from "./zstd.ts";
 
 // Texts are zstd blobs: SQLite would cut TEXT at a NUL. `used_at` comes before them, and a row
 // without `text` is a result that was sent whole.
@@ -50,26 +52,41 @@ const USE_PRECISION_MS = 60_000;
 
 const VIEWS = "select key, handle, type, lossy, saved, text, pages from views";
 
+/** Options of a {@linkcode SqliteStore}. */
+export interface SqliteStoreOptions extends StoreOptions, SqliteOptions {
+  /**
+   * For a process that stores one text and exits. Up to 128 KiB then go in uncompressed, since
+   * loading the compressor would add a fifth to the run.
+   */
+  brief?: boolean;
+}
+
 /** A store in one SQLite file, which several processes may share. */
 export class SqliteStore implements Store {
   readonly #file: SqliteFile;
   readonly #budget: number;
   readonly #now: () => number;
+  readonly #isBrief: boolean;
 
   /** The file is opened, or created with mode 0600, on first use. */
-  constructor(path: string, options: StoreOptions & SqliteOptions = {}) {
+  constructor(path: string, options: SqliteStoreOptions = {}) {
     this.#file = new SqliteFile(path, MIGRATIONS, options);
     this.#budget = options.budget ?? DEFAULT_BUDGET;
     this.#now = options.now ?? Date.now;
+    this.#isBrief = options.brief ?? false;
   }
 
   /** See {@linkcode Store.put}. */
   async put(original: Uint8Array, filing?: Filing): Promise<Handle> {
-    const handle = handleOf(original), blob = await packedPaced(original);
+    const [handle, blob] = await Promise.all([
+      loneHandleOf(original),
+      this.#isBrief && framed(original) || packedPaced(original),
+    ]);
+    const id = filing && await loneObjectId(filing, handle);
     await this.#file.use((db) =>
       db.transaction(() => {
         this.#keep(db, handle, blob);
-        if (filing) this.#fileUnder(db, filing, handle, true);
+        if (filing) this.#fileUnder(db, filing, handle, id);
       })
     );
     return handle;
@@ -120,7 +137,9 @@ export class SqliteStore implements Store {
             return decisionsIn(db, conversation, [key])[0];
           }
           if (view && blobs[i]) this.#keep(db, view.handle, blobs[i]);
-          if (filing) this.#fileUnder(db, filing, filing.handle, Boolean(original));
+          if (filing) {
+            this.#fileUnder(db, filing, filing.handle, original && objectId(filing, filing.handle));
+          }
           return decision;
         });
       })
@@ -218,8 +237,8 @@ export class SqliteStore implements Store {
     checkBudget(bytesIn(db), this.#budget);
   }
 
-  #fileUnder(db: Connection, filing: Filing, handle: Handle, isStored: boolean): void {
-    const { type, scope, subject } = filing;
+  /** Without an `id`, the content is not stored, and only makes older objects stale. */
+  #fileUnder(db: Connection, { type, scope, subject }: Filing, handle: Handle, id?: string): void {
     if (type === "FileObservation") {
       db.run(
         `update objects set currentness = 'stale'
@@ -227,10 +246,10 @@ export class SqliteStore implements Store {
         ...[scope, type, subject, handle],
       );
     }
-    if (!isStored) return;
+    if (!id) return;
     db.run(
       "insert or replace into objects values (?, ?, ?, ?, ?, 'current', ?)",
-      ...[objectId(filing, handle), type, scope, subject, handle, this.#now()],
+      ...[id, type, scope, subject, handle, this.#now()],
     );
   }
 

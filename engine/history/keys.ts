@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { nodeCrypto } from "../builtins.ts";
 import { inPieces } from "../pace.ts";
 import type { Result } from "../results/call.ts";
 
@@ -9,7 +9,7 @@ export type Source = readonly (string | number)[];
 export async function chain(previous: string, result: Result): Promise<string> {
   const { call } = result;
   const head = JSON.stringify([previous, call?.id, call?.name, call?.input]);
-  const hash = createHash("sha256").update(head);
+  const hash = nodeCrypto().createHash("sha256").update(head);
   await inPieces(result, (piece) => hash.update(piece));
   return hash.digest("hex").slice(0, 32);
 }

@@ -19,7 +19,8 @@ import {
   type StoreOptions,
   type StoreUsage,
 } from "../../engine/ccr/store.ts";
-import { decisionOf, originalOf, packed, type ViewRow } from "../../engine/ccr/view_row.ts";
+import { decisionOf, originalOf, type ViewRow } from "../../engine/ccr/view_row.ts";
+import { packed } from "../../engine/ccr/zstd.ts";
 import { BudgetExceeded } from "../../engine/errors.ts";
 import { OVER_BUDGET } from "./migrations.ts";
 import { pruneMember } from "./retention.ts";

@@ -49,6 +49,17 @@ export const commands: Benchmark = async function* (only) {
       fixture("log").replace(start, `web${run} `).repeat(2).slice(0, BYTES).replace(/.*$/, ""),
     prints: "ccr_",
   });
+  const postTool = (stdout: (run: number) => string, prints: string): Case => ({
+    run: packaged("hook", "post-tool"),
+    input: (run) =>
+      JSON.stringify({
+        session_id: "s1",
+        tool_name: "Bash",
+        tool_input: { command: "./serve" },
+        tool_response: { stdout: stdout(run) },
+      }),
+    prints,
+  });
   const cases: Record<string, Case> = {
     compress: compress(packaged),
     "compress-tagged": serverLog(/^[\d-]{10} /gm),
@@ -56,6 +67,9 @@ export const commands: Benchmark = async function* (only) {
     "compress-unstamped": serverLog(/^\S+ \S+ [A-Z]+ /gm),
     // A checkout loads its modules one by one.
     "compress-checkout": compress(selfInvocation),
+    // An agent waits for this after each of its commands, most of which print little.
+    "post-tool-short": postTool(() => fixture("status").slice(0, 600), ""),
+    "post-tool": postTool((run) => serviceLog(run + 1, LINES), ODD_LINE),
     mcp: {
       run: packaged("mcp", "--retrieve-only"),
       input: () => HELLO,

@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
 import { DatabaseSync } from "node:sqlite";
+import { zstdDecompressSync } from "node:zlib";
 import { MemoryStore, SqliteStore } from "../../../mod.ts";
 import { handleOf } from "../../../engine/ccr/handle.ts";
 import { testGateway } from "../../support/gateway.ts";
@@ -10,10 +12,45 @@ const bytes = (text) => new TextEncoder().encode(text);
 const [first, second] = [1, 2].map((seed) => shell(`./serve ${seed}`, serviceLog(seed)));
 
 storeContract("memory store", (options) => new MemoryStore(options));
-storeContract("SQLite store", (options) => {
-  const folder = tempDir();
-  globalThis.addEventListener("unload", folder[Symbol.dispose]);
-  return new SqliteStore(`${folder.path}/store.db`, options);
+for (const brief of [false, true]) {
+  storeContract(brief ? "brief SQLite store" : "SQLite store", (options) => {
+    const folder = tempDir();
+    globalThis.addEventListener("unload", folder[Symbol.dispose]);
+    return new SqliteStore(`${folder.path}/store.db`, { ...options, brief });
+  });
+}
+
+Deno.test("a brief store writes plain zstd under the usual names, and compresses past 128 KiB", async () => {
+  using folder = tempDir();
+  const path = `${folder.path}/store.db`, log = bytes(serviceLog(1, 20_000));
+  const filing = { type: "CommandResult", scope: "", subject: "log" };
+  await using store = new SqliteStore(path, { brief: true });
+  await using other = new MemoryStore();
+  for (const size of [0, 1, 31, 32, 8191, 8192, 131_071, 131_072, 131_073, log.length]) {
+    const original = log.subarray(0, size);
+    const handle = await store.put(original, filing);
+    assert.equal(handle, await other.put(original, filing));
+    const [[{ id }], [expected]] = [await store.objects({}), await other.objects({})];
+    assert.equal(id, expected.id);
+    using database = new DatabaseSync(path);
+    const row = database.prepare("select bytes from originals where handle = ?").get(handle);
+    assert.deepEqual(new Uint8Array(zstdDecompressSync(row.bytes)), original);
+    assert.equal(row.bytes.length < size, size > 131_072);
+  }
+});
+
+Deno.test("a changed byte in an uncompressed original is found", async () => {
+  using folder = tempDir();
+  const path = `${folder.path}/store.db`;
+  {
+    await using store = new SqliteStore(path, { brief: true });
+    await store.put(bytes("the total is 17"));
+  }
+  const file = Buffer.from(Deno.readFileSync(path));
+  file.write("the total is 71", file.indexOf("the total is 17"));
+  Deno.writeFileSync(path, file);
+  await using store = new SqliteStore(path);
+  await assert.rejects(store.get(handleOf("the total is 17")), /was damaged/);
 });
 
 Deno.test("originals are compressed on disk, in files that only their owner can read", async () => {
