@@ -15,16 +15,20 @@ export const LOGGED: readonly Compressor[] = [log, terminal];
 const TIME = anyOf(
   // ISO 8601 and its kin, Android, syslog, glog.
   /\[?(?:(?:\d{2,4}[-/.])?\d\d[-/.]\d{2,4}[T ]|(?:[A-Z][a-z]{2} +){1,2}\d\d? |[IWEF]\d{4} )\d\d:\d\d/,
-  // Logback, Tomcat, the kernel.
-  /\d\d:\d\d:\d\d[.,]\d{3} |\d\d-[A-Z][a-z]{2}-\d{4} \d\d:|\[ *\d+\.\d{6}\] /,
-  // Web servers.
-  /\S{1,80} - \S{1,80} \[\d\d\/[A-Z][a-z]{2}\/\d{4}:/,
+  // The year last, and before it a web server's client and user.
+  /(?:\S{1,80} - \S{1,80} )?\[?\d\d?[-/ ](?:\d\d?|[A-Z][a-z]{2})[-/ ]\d{4}[ :]\d\d?:\d\d/,
+  // Logback, the kernel.
+  /\d\d:\d\d:\d\d[.,]\d{3} |\[ *\d+\.\d{6}\] /,
 );
 /** The service, pod or level that may stand before the time. A commit's hash is none. */
-const TAG = /(?![\da-f]{7,} )(?:[\w.-]{1,60}|\[[\w./-]{1,120}\]) +(?:\| )?/;
-/** How loggers that print no time first start a line. */
-const LEVEL = /(?:time|ts|level)=|(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL)[ :](?!\S+::)/;
-const STAMP = new RegExp(`^(?:(?:${TAG.source})?(?:${TIME.source})|${LEVEL.source})`);
+const TAG = /(?![\da-f]{7,} )(?:[\w.:-]{1,60},?|\[[\w./-]{1,120}\]) +(?:\| )?/;
+/** A time in any other spelling of digits, unless a search put a line's number before it. */
+const DIGITS = /(?!\d+[:-]\d\d:\d\d:)\[?\d[\d:.,/ -]{6,40}\]? /;
+/** A level is enough, first on its line or after such digits. */
+const LEVEL = /(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL)[ :](?!\S+::)|(?:time|ts|level)=/;
+const STAMP = new RegExp(
+  `^(?:${TAG.source})?(?:${TIME.source})|^(?:${DIGITS.source})?(?:${LEVEL.source})`,
+);
 /** A stamp ends within this many characters. On a huge line, the pattern would overflow. */
 const STAMP_CHARS = 300;
 /** With more lines of stack traces than this share, the traces may be the point. */
