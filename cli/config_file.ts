@@ -1,12 +1,12 @@
-import { join } from "node:path";
 import { CavemanError, messageOf } from "../engine/errors.ts";
+import { within } from "../hooks/paths.ts";
 
 /** A file's values, unchecked, by dotted key. */
 export type Entries = Map<string, unknown>;
 
 /** Where the user's own settings are kept. */
 export function configPath(home: string): string {
-  return join(home, "config.json");
+  return within(home, "config.json");
 }
 
 /** The entries of a settings file, or `undefined` if there is no such file. */

@@ -1,8 +1,8 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { CavemanError, messageOf } from "../engine/errors.ts";
+import { OWNER_ONLY } from "./find_home.ts";
 
-const OWNER_ONLY = 0o700;
 const OTHERS = 0o077;
 /** Marks a folder that is shared on purpose, as /tmp is. Its mode is not ours to change. */
 const STICKY = 0o1000;

@@ -4,7 +4,7 @@ import type { HookContext } from "../hooks/context.ts";
 import { Conversations } from "../hooks/conversations.ts";
 import { AGENT_EVENTS, HOOK_EVENTS, type HookAgent, type HookEvent } from "../hooks/events.ts";
 import { type HookInput, parseHookInput, readHookText } from "../hooks/input.ts";
-import { statOf } from "../hooks/memory/project.ts";
+import { findHome } from "./find_home.ts";
 import { columns, printLine, warn } from "./terminal.ts";
 
 export const syntax = {
@@ -102,13 +102,6 @@ async function teamTotals(home: string, session: string): Promise<Totals | undef
   if (!gateway || !session || !Deno.env.has("CAVEMAN_OUTER_URL")) return undefined;
   const { chosenTeam } = await import("./team_client.ts");
   return chosenTeam({ home, gateway }, { timeoutMs: TEAM_ANSWER_MS })?.totals({ session });
-}
-
-/** A home that is in use is found without the modules that resolve and create one. */
-async function findHome(): Promise<string> {
-  const user = Deno.env.get(Deno.build.os === "windows" ? "USERPROFILE" : "HOME");
-  const home = Deno.env.get("CAVEMAN_HOME") || `${user}/.caveman`;
-  return statOf(`${home}/hooks.db`) ? home : (await import("./home.ts")).openHome();
 }
 
 /** By hand, as the parser of the other commands would take a third of a hook's time to load. */

@@ -1,7 +1,7 @@
-import { dirname, join } from "node:path";
 import { CavemanError } from "../engine/errors.ts";
+import { foldersUp, within } from "../hooks/paths.ts";
 import { configPath, type Entries, readConfig } from "./config_file.ts";
-import { openHome } from "./home.ts";
+import { findHome } from "./find_home.ts";
 import { isFamily, type Setting, settingOf, SETTINGS } from "./setting_table.ts";
 import { warn } from "./terminal.ts";
 import { UsageError } from "./usage_error.ts";
@@ -38,7 +38,7 @@ const VARIABLE_START = "CAVE";
  * The nearest `.caveman.json` can turn off what no flag asks for, and can do nothing else.
  */
 export async function loadSettings(flags: Flags = {}): Promise<Settings> {
-  const home = openHome();
+  const home = await findHome();
   const sources = new Map<string, Sourced>();
   const set = (key: string, value: unknown, source: string) => sources.set(key, { value, source });
 
@@ -110,10 +110,10 @@ async function applyProject(sources: Map<string, Sourced>): Promise<void> {
 }
 
 async function nearestProject(folder: string): Promise<[string, Entries] | undefined> {
-  const path = join(folder, PROJECT_FILE);
-  const entries = await readConfig(path);
-  if (entries) return [path, entries];
-  return dirname(folder) === folder ? undefined : nearestProject(dirname(folder));
+  for (const path of foldersUp(folder).map((each) => within(each, PROJECT_FILE))) {
+    const entries = await readConfig(path);
+    if (entries) return [path, entries];
+  }
 }
 
 function keyOf(setting: Setting, name: string): string {

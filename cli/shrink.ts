@@ -2,12 +2,12 @@ import { passSignals } from "../agents/launch/signals.ts";
 import { Buffer } from "node:buffer";
 import { fstatSync } from "node:fs";
 import { startProgram } from "../agents/launch/program.ts";
-import { decode, encode } from "../engine/text.ts";
+import { encode } from "../engine/text.ts";
 import { commandView } from "../hooks/command_view.ts";
 import { loadSettings } from "./settings.ts";
 import { openEngine } from "./state.ts";
 import { printLine, type Sink, warn, writeAll } from "./terminal.ts";
-import { isBinaryData } from "./tools/input.ts";
+import { textOf } from "./tools/input.ts";
 import { UsageError } from "./usage_error.ts";
 
 const HELP = `Usage: caveman shrink -- CMD [args]
@@ -42,8 +42,8 @@ export async function run(words: string[]): Promise<number> {
   await using state = openEngine(settings, warn, { project: Deno.cwd() });
   const call = { name: "Bash", input: { command: argv.join(" ") } };
   const shorten = async (bytes: Uint8Array): Promise<Uint8Array> => {
-    const view = !isBinaryData(bytes) &&
-      await commandView(state.engine, { call, text: decode(bytes) });
+    const text = textOf(bytes);
+    const view = text && await commandView(state.engine, { call, text });
     return view ? encode(view.text.endsWith("\n") ? view.text : `${view.text}\n`) : bytes;
   };
   // After a signal, the command's own children may hold its pipes open.

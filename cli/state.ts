@@ -1,8 +1,8 @@
-import { join } from "node:path";
 import { TeamEngine } from "../agents/team/team_engine.ts";
 import { SqliteStore, type SqliteStoreOptions } from "../engine/ccr/sqlite_store.ts";
 import type { Engine, EngineOptions } from "../engine/engine.ts";
 import type { SqliteLedger } from "../gateway/evidence/sqlite_ledger.ts";
+import { within } from "../hooks/paths.ts";
 import type { Settings } from "./settings.ts";
 
 type Warn = (message: string) => void;
@@ -27,7 +27,7 @@ export function openEngine(
   warn: Warn,
   { project, brief }: Use = {},
 ): EngineState {
-  const store = new SqliteStore(join(home, "store.db"), { budget, warn, brief });
+  const store = new SqliteStore(within(home, "store.db"), { budget, warn, brief });
   const engine = new TeamEngine(
     { store, exclude, toon, sparseNumbers, project },
     async (handle) => {
@@ -41,7 +41,7 @@ export function openEngine(
 /** Loads and opens the ledger. */
 export async function openLedger({ home }: Settings, warn: Warn): Promise<SqliteLedger> {
   const { SqliteLedger } = await import("../gateway/evidence/sqlite_ledger.ts");
-  return new SqliteLedger(join(home, "ledger.db"), { warn });
+  return new SqliteLedger(within(home, "ledger.db"), { warn });
 }
 
 /** Opens the store, the engine and the ledger. */

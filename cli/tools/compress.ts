@@ -1,12 +1,10 @@
-import { resolve } from "node:path";
 import type { Reason } from "../../engine/draft.ts";
-import { decode } from "../../engine/text.ts";
 import { countTokens } from "../../engine/tokens.ts";
 import { type Syntax, withArgs } from "../args.ts";
 import { loadSettings } from "../settings.ts";
 import { openEngine } from "../state.ts";
 import { print, printJson, warn } from "../terminal.ts";
-import { isBinaryData, readInput } from "./input.ts";
+import { readInput, textOf } from "./input.ts";
 
 export const syntax: Syntax = {
   name: "tools compress",
@@ -37,15 +35,15 @@ export function run(args: string[]): Promise<number> {
   return withArgs<Options>(syntax, args, async ({ json, ...options }, [file = "-"]) => {
     const settings = await loadSettings();
     const bytes = await readInput(file);
-    if (isBinaryData(bytes)) {
+    const text = textOf(bytes);
+    if (text === undefined) {
       return json ? printJson({ reason: "binary", base64: bytes.toBase64() }) : print(bytes);
     }
 
-    const text = decode(bytes);
     await using state = openEngine(settings, warn, { brief: true });
     const view = await state.engine.compress(text, {
       ...options,
-      path: file === "-" ? undefined : resolve(file),
+      path: file === "-" ? undefined : (await import("node:path")).resolve(file),
     });
     const advice = view.reason && ADVICE[view.reason];
     if (advice) warn(advice);

@@ -1,21 +1,23 @@
-import { Buffer, isUtf8 } from "node:buffer";
 import { CavemanError, messageOf } from "../../engine/errors.ts";
-import { decode } from "../../engine/text.ts";
 import { warn } from "../terminal.ts";
 
 /** What a pipe holds. */
 const CHUNK_BYTES = 64 * 1024;
 
-/** Whether bytes are anything but UTF-8 text. */
-export function isBinaryData(bytes: Uint8Array): boolean {
-  // A Buffer's own search is far slower.
-  return Uint8Array.prototype.includes.call(bytes, 0) || !isUtf8(bytes);
+/** Bytes as text, unless they are anything but UTF-8 text. */
+export function textOf(bytes: Uint8Array): string | undefined {
+  try {
+    const text = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
+    return text.includes("\0") ? undefined : text;
+  } catch {
+    return undefined;
+  }
 }
 
 /** The text of a file, or of stdin for `-`. */
 export async function readText(file: string): Promise<string> {
-  const bytes = await readInput(file);
-  if (!isBinaryData(bytes)) return decode(bytes);
+  const text = textOf(await readInput(file));
+  if (text !== undefined) return text;
   throw new CavemanError(
     `${file === "-" ? "The input" : file} is not UTF-8 text. Save it as UTF-8.`,
   );
@@ -37,7 +39,7 @@ export async function readInput(file: string): Promise<Uint8Array> {
 
 /** Loading the runtime's streams would take a twentieth of a whole command. */
 async function readStdin(): Promise<Uint8Array> {
-  const chunk = new Uint8Array(CHUNK_BYTES), chunks: Uint8Array[] = [];
+  const chunk = new Uint8Array(CHUNK_BYTES), chunks: BlobPart[] = [];
   for (let size; (size = await Deno.stdin.read(chunk)) !== null;) chunks.push(chunk.slice(0, size));
-  return Buffer.concat(chunks);
+  return new Blob(chunks).bytes();
 }

@@ -1,6 +1,6 @@
-import { Buffer } from "node:buffer";
+import type { Buffer } from "node:buffer";
 import type { ZstdOptions } from "node:zlib";
-import { nodeZlib } from "../builtins.ts";
+import { nodeBuffer, nodeZlib } from "../builtins.ts";
 import { pause, PIECE } from "../pace.ts";
 
 /** The most that one block of a frame holds. */
@@ -11,7 +11,7 @@ const FRAME_START = [0x28, 0xb5, 0x2f, 0xfd, 0x00, 0x38];
 /** Content as a database holds it, with a checksum, since SQLite has none. */
 export function packed(content: string | Uint8Array): Buffer {
   // Told the size, zstd sets up far less memory for a short text.
-  const options = { ...checksummed(), pledgedSrcSize: Buffer.byteLength(content) };
+  const options = { ...checksummed(), pledgedSrcSize: nodeBuffer().byteLength(content) };
   return nodeZlib().zstdCompressSync(content, options);
 }
 
@@ -27,7 +27,7 @@ export async function packedPaced(content: Uint8Array): Promise<Buffer> {
     stream.end();
   };
   const [chunks] = await Promise.all([stream.toArray(), feed()]);
-  return Buffer.concat(chunks);
+  return nodeBuffer().concat(chunks);
 }
 
 /**
@@ -38,7 +38,11 @@ export function framed(original: Uint8Array): Uint8Array | undefined {
   if (original.length > BLOCK_BYTES) return undefined;
   // From the lowest bit: "last block", two zeros for "raw", and the size.
   const block = 1 | original.length << 3;
-  return Buffer.concat([Uint8Array.of(...FRAME_START, block, block >> 8, block >> 16), original]);
+  const head = [...FRAME_START, block, block >> 8, block >> 16];
+  const frame = new Uint8Array(head.length + original.length);
+  frame.set(head);
+  frame.set(original, head.length);
+  return frame;
 }
 
 /** What was packed or framed, unless it is damaged. */

@@ -1,8 +1,10 @@
+import { foldersUp, statOf } from "../paths.ts";
+
 /** The project that a folder belongs to: its Git repository, for all worktrees, or else itself. */
 export function projectOf(folder: string): string {
   const start = Deno.realPathSync(folder);
-  // `node:path` would add a fifth to the prompt hook's time.
-  for (let at = start; /[\\/]/.test(at); at = at.replace(/[\\/][^\\/]*$/, "")) {
+  // A repository at the root would make one project of the whole disk.
+  for (const at of foldersUp(start).slice(0, -1)) {
     const git = `${at}/.git`;
     const entry = statOf(git);
     if (entry) {
@@ -14,13 +16,4 @@ export function projectOf(folder: string): string {
     }
   }
   return start;
-}
-
-/** What is at a path, if anything that this user may see. */
-export function statOf(path: string): Deno.FileInfo | undefined {
-  try {
-    return Deno.statSync(path);
-  } catch {
-    return undefined;
-  }
 }

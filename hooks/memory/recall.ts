@@ -2,7 +2,8 @@ import { DatabaseSync } from "node:sqlite";
 import type { StoredObject } from "../../engine/ccr/object.ts";
 import type { HookContext } from "../context.ts";
 import type { HookInput } from "../input.ts";
-import { projectOf, statOf } from "./project.ts";
+import { statOf } from "../paths.ts";
+import { projectOf } from "./project.ts";
 import { termsOf } from "./terms.ts";
 
 /** A saved note. Its subject is its text, so that it can be matched without being unpacked. */

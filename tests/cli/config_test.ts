@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { SETTINGS } from "../../cli/setting_table.ts";
 import { assertOneLine, Cli, ROOT } from "../support/cli.ts";
+import { DENO_DIR } from "../support/desk.ts";
 
 const posix = Deno.build.os !== "windows";
 
@@ -129,6 +130,17 @@ Deno.test(
     assert.equal(mode(cli.home), 0o700);
   },
 );
+
+Deno.test("a home has one name, however it is spelled", async () => {
+  using cli = new Cli();
+  const home = `${cli.dir}/.caveman`;
+  const spellings = ["", home, `${home}/`, `${home}/../.caveman`, ".caveman", "~/.caveman"];
+  // The first run makes the home, and the others find it.
+  for (const CAVEMAN_HOME of [home, ...spellings]) {
+    const env = { CAVEMAN_HOME, HOME: cli.dir, DENO_DIR };
+    assert.equal((await cli.json(["status"], { env })).home, home, CAVEMAN_HOME);
+  }
+});
 
 Deno.test("a home that cannot be made gets one line", async () => {
   using cli = new Cli();

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Cli } from "./cli.ts";
 
 const info = await new Deno.Command(Deno.execPath(), { args: ["info", "--json"] }).output();
-const DENO_DIR = JSON.parse(new TextDecoder().decode(info.stdout)).denoDir;
+export const DENO_DIR = JSON.parse(new TextDecoder().decode(info.stdout)).denoDir;
 const DEAD_END = "http://127.0.0.1:9";
 
 /** A user's machine for launching agents: an empty environment, a new home and a dummy key. */
