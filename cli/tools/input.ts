@@ -39,7 +39,10 @@ export async function readInput(file: string): Promise<Uint8Array> {
 
 /** Loading the runtime's streams would take a twentieth of a whole command. */
 async function readStdin(): Promise<Uint8Array> {
-  const chunk = new Uint8Array(CHUNK_BYTES), chunks: BlobPart[] = [];
-  for (let size; (size = await Deno.stdin.read(chunk)) !== null;) chunks.push(chunk.slice(0, size));
-  return new Blob(chunks).bytes();
+  let bytes = new Uint8Array(CHUNK_BYTES), size = 0;
+  for (let count; (count = await Deno.stdin.read(bytes.subarray(size, size + CHUNK_BYTES)));) {
+    size += count;
+    if (size === bytes.length) bytes = new Uint8Array(bytes.buffer.transfer(2 * size));
+  }
+  return bytes.subarray(0, size);
 }
