@@ -75,7 +75,9 @@ const OPENING = /^(?:#! ?\/|package [\w.]+;?$|#include [<"]|from [\w.]+ import \
 /** Code has a time only in a string or a comment, so a log is spared the tells, which are many. */
 const TIME_FIRST = /^\[?\d{2,4}[-/]\d\d[-/]\d\d|^(?=[\w[])[^"'`=(#*;]{0,60}?\d\d:\d\d:\d\d/;
 const CODE_LIKE =
-  /[;{}()[\],:\\]$| [-+|:]?= |\w[(=]| \$\w|^#|^\s*(?:return|else|break|pass|raise|@\w+)\b|[;,{] +(?:#|\/[/*])/;
+  /[;{}()[\],:\\]$| [-+|:]?= |\w\(| \$\w|^#|^\s*(?:return|else|break|pass|raise|@\w+)\b|[;,{] +(?:#|\/[/*])/;
+/** Shell code has these too, but a text with little else is a log or a list of settings. */
+const PAIR = /\w=/;
 /** Output that quotes code: diffs, Markdown, search hits, diagnostics, traces and numbered lines. */
 const QUOTING = new RegExp(
   String.raw`^(?:diff --git |@@ -\d|${"```"}|Traceback \(|[\w./@-]+\.\w+[:(-]\d+[:,-]|\d+[:-]\s|` +
@@ -85,8 +87,11 @@ const QUOTING = new RegExp(
 
 /** Lines of code that are looked at, and how far to look for them past comments. */
 const SAMPLE = { lines: 80, within: 1500, chars: 160 };
-/** The share of lines without the punctuation of code: in all, and telling no language either. */
-const MAX_UNLIKE = { all: 0.7, untold: 0.4 };
+/**
+ * The share of lines without the punctuation of code: in all, telling no language either, and if
+ * pairs do not count as such.
+ */
+const MAX_UNLIKE = { all: 0.7, untold: 0.4, butForPairs: 0.9 };
 /** One telling line may be chance. */
 const MIN_TELLING = 2;
 
@@ -98,7 +103,9 @@ export function languageOf(lines: readonly string[]): string | undefined {
   if (TIME_FIRST.test(first) && TIME_FIRST.test(sample.at(-1)!)) return undefined;
   const opensAsCode = OPENING.test(first);
   if (!opensAsCode && sample.some((line) => QUOTING.test(line))) return undefined;
-  const unlike = opensAsCode ? [] : sample.filter((line) => !CODE_LIKE.test(line));
+  const bare = opensAsCode ? [] : sample.filter((line) => !CODE_LIKE.test(line));
+  if (bare.length > sample.length * MAX_UNLIKE.butForPairs) return undefined;
+  const unlike = bare.filter((line) => !PAIR.test(line));
   if (unlike.length > sample.length * MAX_UNLIKE.all) return undefined;
   const [best] = TELLS
     .map((each) => ({ ...each, count: sample.filter((line) => each.tell.test(line)).length }))
