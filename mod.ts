@@ -57,10 +57,7 @@
  *
  * @module
  */
-// The engine loads these on first use, which under lazy imports would take a permission.
-import "./engine/agent_results.ts";
-import "./engine/ccr/retrieve.ts";
-import "./engine/pack.ts";
+import "./engine/preload.ts";
 
 export { type CompressOptions, Engine, type EngineOptions, type View } from "./engine/engine.ts";
 export type { Handle } from "./engine/ccr/handle.ts";

@@ -31,7 +31,7 @@ export async function draftText(
     ? [compressor].filter(({ safety }) => mayRun(safety))
     : candidatesFor(input, own ?? (isLogged(input.lines) ? LOGGED : await builtIn()), SHAPELESS);
   for (const each of candidates) {
-    const parts = await each.compress(input, options) ?? each.tighten?.(input);
+    const parts = await each.compress(input, options) ?? await each.tighten?.(input);
     const view = parts && writeView(parts, 1);
     if (!view || !pays(view, original, "explicit")) continue;
     const handle = await loneHandleOf(original);

@@ -53,7 +53,7 @@ export async function shapeBody(
       }
     }
     if (!mayTighten || input.overwritten || (isFile && !quotable)) continue;
-    const layouts = [{ type, text: compressor.tighten?.(input)?.join("\n") }];
+    const layouts = [{ type, text: (await compressor.tighten?.(input))?.join("\n") }];
     if (type === "json" && mayUseToon && !hasTokens(body, MAX_TOON_TOKENS + 1)) {
       layouts.push({ type: toon.name, text: (await toon.compress(input, {}))?.join("\n") });
     }

@@ -1,4 +1,4 @@
-import { NO_MATCH } from "../../engine/compressors/axtree.ts";
+import { NO_MATCH } from "../../engine/compressors/axtree/compress.ts";
 import type { Engine } from "../../engine/engine.ts";
 
 /** More changed lines than this are easier to read in their places. */

@@ -46,12 +46,12 @@ export interface Compressor {
   detects(input: Input): boolean;
   /**
    * The view, which may leave things out if it says so in place. `undefined` declines.
-   * Only a compressor that must first load a parser returns a promise.
+   * Only a compressor that must first load its code or a parser returns a promise.
    */
   compress(
     input: Input,
     options: CompressorOptions,
   ): Part[] | undefined | Promise<Part[] | undefined>;
   /** A denser layout in which every word and fact stays visible. `undefined` declines. */
-  tighten?(input: Input): string[] | undefined;
+  tighten?(input: Input): string[] | undefined | Promise<string[] | undefined>;
 }

@@ -1,11 +1,7 @@
 import type { Compressor } from "./compressor.ts";
 import { readFindings } from "./diagnostics/findings.ts";
-import { readInline } from "./diagnostics/heads.ts";
-import { layOut } from "./diagnostics/layout.ts";
-import { foldFindings, stretchesOf } from "./diagnostics/view.ts";
-import { withGaps, writeView } from "./gaps.ts";
+import { onFirstUse } from "./first_use.ts";
 import { inked, windowsOf } from "./lines.ts";
-import { foldRepeats } from "./terminal.ts";
 
 /** Findings take up this share of the lines. Banners, totals and a build's steps are the rest. */
 const MIN_SHARE = 0.4;
@@ -19,17 +15,5 @@ export const diagnostics: Compressor = {
     const findings = readFindings(sample);
     return findings.length > 1 && inked(sample, findings) >= inked(sample) * MIN_SHARE;
   },
-  compress: ({ lines }, options) => foldFindings(lines, readFindings(lines), [], options),
-  tighten({ lines }) {
-    // Only findings of one line are regrouped, and rows stay under the heading that they have.
-    const plain = readFindings(lines)
-      .filter(({ from, to }) => from === to && readInline(lines[from]));
-    const stretches = stretchesOf(lines, plain).filter(({ findings }) => findings.length > 1);
-    const parts = withGaps(lines, stretches, new Set(stretches.keys()), {
-      describe: () => "",
-      show: ({ findings }) =>
-        layOut(findings.map(({ file, place, message }) => ({ file, place, text: message }))),
-    });
-    return foldRepeats(writeView(parts, 1).split("\n"));
-  },
+  ...onFirstUse(() => import("./diagnostics/compress.ts")),
 };

@@ -1,10 +1,5 @@
 import type { Compressor } from "./compressor.ts";
-import { counted, withGaps } from "./gaps.ts";
-import { json } from "./json.ts";
-import { standingsOf } from "./lock/oddities.ts";
-import { type Package, readPackages } from "./lock/packages.ts";
-import { indexesOf } from "./records/entry.ts";
-import { mentions, queryWords } from "./signals.ts";
+import { onFirstUse } from "./first_use.ts";
 
 const SAMPLE = { lines: 40, chars: 200 };
 /** What each family of tools writes near the top of its file. */
@@ -31,31 +26,5 @@ export const lock: Compressor = {
     const sample = lines.slice(0, SAMPLE.lines).map((line) => line.slice(0, SAMPLE.chars));
     return START.test(sample[0] ?? "") && SIGNATURE.test(sample.join("\n"));
   },
-  compress(input, options) {
-    const { lines } = input;
-    const packages = readPackages(lines);
-    if (packages.length === 0) return json.compress(input, options);
-    const standings = standingsOf(lines, packages);
-    const words = queryWords(options.query);
-    const kept = indexesOf(
-      packages,
-      ({ name }, at) => standings[at].isOwn || mentions(name, words),
-    );
-    const labels = new Map<Package, string>();
-    const listed = new Set<string>();
-    packages.forEach((each, at) => {
-      const { odd, isOwn } = standings[at];
-      const id = `${each.name}@${each.version}`;
-      const label = odd.length ? `${id} (${odd.join(", ")})` : id;
-      if (!listed.has(label) && !isOwn) labels.set(each, label);
-      if (!isOwn) listed.add(id).add(label);
-    });
-    return withGaps(lines, packages, new Set(kept), {
-      describe(run) {
-        const fresh = run.flatMap((each) => labels.get(each) ?? []);
-        if (fresh.length === 0) return `more on ${counted(run.length, "package")} named above`;
-        return `${counted(fresh.length, "package")}: ${fresh.join(" ")}`;
-      },
-    });
-  },
+  ...onFirstUse(() => import("./lock/compress.ts")),
 };

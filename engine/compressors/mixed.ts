@@ -63,12 +63,14 @@ export function mixedOf(registry: () => readonly Compressor[]): Compressor {
         const mayElide = !(options.forAgent && shape?.quotable);
         const parts = mayElide ? await shape?.compress(input, options) : undefined;
         elided ||= parts !== undefined;
-        for (const part of parts ?? tightened(input, shape)) view.push(shifted(part, from));
+        for (const part of parts ?? await tightened(input, shape)) view.push(shifted(part, from));
       }
       return elided ? view : undefined;
     },
-    tighten: ({ lines }) =>
-      stretchesOf(lines).flatMap(({ input, shape }) => tightened(input, shape)),
+    async tighten({ lines }) {
+      const parts = stretchesOf(lines).map(({ input, shape }) => tightened(input, shape));
+      return (await Promise.all(parts)).flat();
+    },
   };
 }
 
@@ -92,8 +94,8 @@ function overreaches(whole: Compressor, stretches: Stretch[]): boolean {
   return own.length === 1 && others.some((other) => other.form && ends.includes(other));
 }
 
-function tightened(input: Input, shape?: Compressor): readonly string[] {
-  const lines = shape?.tighten?.(input);
+async function tightened(input: Input, shape?: Compressor): Promise<readonly string[]> {
+  const lines = await shape?.tighten?.(input);
   return lines && charsIn(lines) < input.text.length ? lines : input.lines;
 }
 

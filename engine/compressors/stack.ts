@@ -1,9 +1,7 @@
 import type { Compressor } from "./compressor.ts";
+import { onFirstUse } from "./first_use.ts";
 import { windowsOf } from "./lines.ts";
-import { without } from "./omissions.ts";
-import { foldFrames } from "./stack/fold.ts";
 import { readTraces } from "./stack/frames.ts";
-import { terminal } from "./terminal.ts";
 
 /** Fewer frames leave nothing to fold. */
 const MIN_FRAMES = 5;
@@ -20,6 +18,5 @@ export const stack: Compressor = {
     const covered = frames.reduce((sum, { from, to }) => sum + to - from + 1, 0);
     return frames.length >= MIN_FRAMES && covered >= sample.length * MIN_FRAME_SHARE;
   },
-  compress: ({ lines }, options) => without(lines, foldFrames(lines, options), options),
-  tighten: terminal.tighten,
+  ...onFirstUse(() => import("./stack/compress.ts")),
 };

@@ -1,8 +1,5 @@
 import type { Compressor } from "./compressor.ts";
-import { writeView } from "./gaps.ts";
-import { parseXml } from "./xml/parse.ts";
-import { hiddenIn } from "./xml/select.ts";
-import { viewOf } from "./xml/view.ts";
+import { onFirstUse } from "./first_use.ts";
 
 /** A document's start, where its prolog and root are. */
 const SAMPLE_CHARS = 4000;
@@ -23,15 +20,5 @@ export const xml: Compressor = {
     return /^\s*<\?xml\s/.test(sample) ||
       (ROOT_AND_CHILD.test(sample) && sample.split("<").length > MIN_TAGS && !/=\{/.test(sample));
   },
-  compress(input, options) {
-    const root = parseXml(input.text);
-    if (!root || root.hasText) return undefined;
-    const hidden = hiddenIn(input.text, root, options);
-    return options.forAgent && hidden.size === 0 ? undefined : viewOf(input, root, hidden, options);
-  },
-  tighten(input) {
-    const root = parseXml(input.text);
-    if (!root || root.hasText) return undefined;
-    return writeView(viewOf(input, root, new Map(), { forAgent: true }), 1).split("\n");
-  },
+  ...onFirstUse(() => import("./xml/compress.ts")),
 };

@@ -1,7 +1,6 @@
 import type { Compressor } from "./compressor.ts";
-import { withCuts } from "./yaml/cuts.ts";
+import { onFirstUse } from "./first_use.ts";
 import { readDocuments, type YamlNode } from "./yaml/tree.ts";
-import { YamlCuts } from "./yaml/view.ts";
 
 /** Enough lines to get past a licence and a commented preamble. */
 const SAMPLE = { lines: 200, chars: 300 };
@@ -38,10 +37,7 @@ export const yaml: Compressor = {
     return nests && members.length >= Math.max(MIN_MEMBERS, sentences.length) &&
       strays.length <= members.length * MAX_STRAY_SHARE && ![...documents, ...nodes].some(isNoMap);
   },
-  compress({ lines }, options) {
-    const documents = readDocuments(lines);
-    return documents && withCuts(lines, new YamlCuts(lines, options).of(documents));
-  },
+  ...onFirstUse(() => import("./yaml/compress.ts")),
 };
 
 function descendantsOf(nodes: YamlNode[], found: YamlNode[] = []): YamlNode[] {

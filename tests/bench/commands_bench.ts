@@ -60,13 +60,15 @@ export const commands: Benchmark = async function* (only) {
       }),
     prints,
   });
+  // With no time or level in front of its lines, every shape is loaded and tried.
+  const unstamped = serverLog(/^\S+ \S+ [A-Z]+ /gm);
   const cases: Record<string, Case> = {
     compress: compress(packaged),
     "compress-tagged": serverLog(/^[\d-]{10} /gm),
-    // With no time or level in front of its lines, every shape is loaded and tried.
-    "compress-unstamped": serverLog(/^\S+ \S+ [A-Z]+ /gm),
+    "compress-unstamped": unstamped,
     // A checkout loads its modules one by one.
     "compress-checkout": compress(selfInvocation),
+    "compress-unstamped-checkout": { ...unstamped, run: selfInvocation("tools", "compress") },
     // An agent waits for this after each of its commands, most of which print little.
     "post-tool-short": postTool(() => fixture("status").slice(0, 600), ""),
     "post-tool": postTool((run) => serviceLog(run + 1, LINES), ODD_LINE),

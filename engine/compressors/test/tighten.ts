@@ -10,7 +10,7 @@ const TITLED_RULE = /^([=_⎯─-])\1{3,}( .* |\[\d+\/\d+\])\1+$/;
 const RULE = /^(\[INFO\] )?([=⎯─-]|_ )\2{29,}_?$/;
 
 /** A test run with short rules, no padding in results, and shared prefixes written once. */
-export function tighten(lines: readonly string[]): string[] {
+export function tightRun(lines: readonly string[]): string[] {
   const results = new Set(
     indexesOf(lines.map(kindOf), (kind) => kind === "pass" || kind === "suite"),
   );

@@ -14,9 +14,9 @@ const log = many(
     ` f${n}.ts | 9 ++\n 1 file changed, ${n === 50 ? 90000 : 5 + n % 7} insertions(+)\n`,
 ).join("\n");
 
-Deno.test("a long log keeps its newest, reverts and giants, and counts the rest", () => {
+Deno.test("a long log keeps its newest, reverts and giants, and counts the rest", async () => {
   for (const text of [log, log.replace(/^(commit)?/gm, (word) => word ? "* commit" : "| ")]) {
-    const shown = view(commits, text);
+    const shown = await view(commits, text);
     assert.ok(claims(commits, text));
     for (const n of [0, 30, 50]) assert.ok(shown.includes(subject(n)), subject(n));
     const left = [...shown.matchAll(/: (\d+) commit/g)].reduce((sum, [, n]) => sum + +n, 0);
@@ -25,9 +25,9 @@ Deno.test("a long log keeps its newest, reverts and giants, and counts the rest"
   }
 });
 
-Deno.test("an agent sees every commit, with its message and files", () => {
+Deno.test("an agent sees every commit, with its message and files", async () => {
   const text = fixture("commits");
-  const shown = view(commits, text, { forAgent: true });
+  const shown = await view(commits, text, { forAgent: true });
   for (const [, ...facts] of text.matchAll(/^commit (\w{10})|^ {4}(\S.*)|^ (\S+) +\|/gm)) {
     assert.ok(shown.includes(facts.join("")), facts.join(""));
   }

@@ -4,24 +4,28 @@ import { writeView } from "../../../engine/compressors/gaps.ts";
 import { readInput } from "../../../engine/compressors/input.ts";
 import { claims, fixture } from "./views.ts";
 
-const view = (text, options = {}) => writeView(diagnostics.compress(readInput(text), options), 1);
+const view = async (text, options = {}) =>
+  writeView(await diagnostics.compress(readInput(text), options), 1);
 const many = (length, make) => Array.from({ length }, (_, n) => make(n + 1)).join("\n");
 const unused = (n) => `src/a.c:${n}:7: warning: unused variable ‘v${n}’ [-Wunused-variable]`;
 
-Deno.test("a compiler's error keeps its place, code and label, and the totals stay", () => {
+Deno.test("a compiler's error keeps its place, code and label, and the totals stay", async () => {
   const text = fixture("diagnostics");
-  const shown = view(text);
+  const shown = await view(text);
   assert.match(shown, /15:29 error\[E0308\]: mismatched types \| expected `String`, found integer/);
   assert.ok(shown.includes("src/main.rs") && shown.endsWith(text.trimEnd().split("\n").at(-1)));
   assert.ok(shown.length < text.length / 10);
-  assert.equal(view(`\ufeff${text.replaceAll("\n", "\r\n")}`), shown);
+  assert.equal(await view(`\ufeff${text.replaceAll("\n", "\r\n")}`), shown);
 });
 
-Deno.test("the lines that complete an error stay with it", () => {
-  assert.match(view(fixture("diagnostics-javac")), /B\.java:1 error: cannot find symbol.*foo\(\)/);
+Deno.test("the lines that complete an error stay with it", async () => {
+  assert.match(
+    await view(fixture("diagnostics-javac")),
+    /B\.java:1 error: cannot find symbol.*foo\(\)/,
+  );
 });
 
-Deno.test("each way of writing a place is read, and no error is only counted", () => {
+Deno.test("each way of writing a place is read, and no error is only counted", async () => {
   const formats = [
     (n) => `src/app.ts(${n},5): error TS2304: Cannot find name 'v${n}'.`,
     (n) => `C:\\My Code\\app.cs(${n},5): error CS0103: No name 'v${n}' [app.csproj]`,
@@ -35,45 +39,45 @@ Deno.test("each way of writing a place is read, and no error is only counted", (
   for (const format of formats) {
     const text = many(40, format);
     assert.ok(diagnostics.detects(readInput(text)), format(1));
-    const shown = view(text);
+    const shown = await view(text);
     assert.match(shown, /40 findings[^]*app\.\w+/);
     for (let n = 1; n <= 40; n++) assert.match(shown, new RegExp(`^ ${n}\\b.*'v${n}'`, "m"));
   }
 });
 
-Deno.test("a common warning is counted, while a rare one and the query's match are shown", () => {
+Deno.test("a common warning is counted, while a rare one and the query's match are shown", async () => {
   const text = `${many(100, unused)}\nsrc/b.c:9:1: warning: no return statement [-Wreturn-type]`;
-  const shown = view(text, { query: "v57" });
+  const shown = await view(text, { query: "v57" });
   for (const fact of ["src/b.c:9:1 warning: no return", "‘v57’", "98 more -Wunused-variable"]) {
     assert.ok(shown.includes(fact), fact);
   }
 });
 
-Deno.test("a rare rule that shares a line of a script with a common one is shown", () => {
+Deno.test("a rare rule that shares a line of a script with a common one is shown", async () => {
   const frame = (n) => `\nIn a.sh line ${n}:\nrm $v\n   ^-- SC2086 (info): Double quote it.`;
-  assert.match(view(`${many(30, frame)}\n^-- SC2115 (warning): May be /.`), /30 SC2115/);
+  assert.match(await view(`${many(30, frame)}\n^-- SC2115 (warning): May be /.`), /30 SC2115/);
 });
 
-Deno.test("an agent sees the place and the name of every warning", () => {
-  const shown = view(many(100, unused), { forAgent: true });
+Deno.test("an agent sees the place and the name of every warning", async () => {
+  const shown = await view(many(100, unused), { forAgent: true });
   for (let n = 1; n <= 100; n++) {
     assert.ok(shown.includes(`${n}:7 warning: unused variable ‘v${n}’`));
   }
 });
 
-Deno.test("an agent with few findings sees their code frames", () => {
+Deno.test("an agent with few findings sees their code frames", async () => {
   const text = many(3, (n) => `${unused(n)}\n    ${n} |   int v${n};\n      |       ^~`);
-  assert.equal(view(text, { forAgent: true }), text);
+  assert.equal(await view(text, { forAgent: true }), text);
 });
 
-Deno.test("what is printed between findings stays in its place", () => {
-  const shown = view(`${many(20, unused)}\nld: cannot find -lz\n${many(20, unused)}`);
+Deno.test("what is printed between findings stays in its place", async () => {
+  const shown = await view(`${many(20, unused)}\nld: cannot find -lz\n${many(20, unused)}`);
   assert.match(shown, /^\[lines 1-20: [^]*\nld: cannot find -lz\n\[lines 22-41: /);
 });
 
-Deno.test("tightening writes a file's name once, with every place and message", () => {
+Deno.test("tightening writes a file's name once, with every place and message", async () => {
   const text = "a/b.ts(1,2): error TS1005: No.\na/b.ts(3,4): error TS1109: Not so.\nFound 2.";
-  assert.deepEqual(diagnostics.tighten(readInput(text)), [
+  assert.deepEqual(await diagnostics.tighten(readInput(text)), [
     "a/b.ts",
     " 1,2 error TS1005: No.",
     " 3,4 error TS1109: Not so.",

@@ -4,7 +4,8 @@ import { readInput } from "../../../engine/compressors/input.ts";
 import { lock } from "../../../engine/compressors/lock.ts";
 import { detect } from "../../../engine/compressors/registry.ts";
 
-const view = (text, options = {}) => writeView(lock.compress(readInput(text), options), 1);
+const view = async (text, options = {}) =>
+  writeView(await lock.compress(readInput(text), options), 1);
 const many = (make) => Array.from({ length: 40 }, (_, n) => make(`pkg${n}`, `1.${n}.0`));
 const HASH = "0123456789abcdef".repeat(4);
 const HOST = "https://packages.example";
@@ -62,19 +63,19 @@ const FILES = {
 };
 
 for (const [tool, text] of Object.entries(FILES)) {
-  Deno.test(`${tool}: every name and version stays, and digests and links go`, () => {
+  Deno.test(`${tool}: every name and version stays, and digests and links go`, async () => {
     assert.equal(detect(readInput(text)), lock);
-    const shown = view(text);
+    const shown = await view(text);
     for (const id of many((name, v) => `${name}@${tool === "Go" ? "v" : ""}${v}`)) {
       assert.ok(shown.includes(id), id);
     }
     assert.ok(!shown.includes(HASH) && !shown.includes(HOST));
-    assert.equal(view(`\ufeff${text.replaceAll("\n", "\r\n")}`), shown);
+    assert.equal(await view(`\ufeff${text.replaceAll("\n", "\r\n")}`), shown);
   });
 }
 
-Deno.test("deprecations, install scripts and other sources stay with their package", () => {
-  const shown = view(npm({
+Deno.test("deprecations, install scripts and other sources stay with their package", async () => {
+  const shown = await view(npm({
     pkg3: { deprecated: "use pkg4" },
     pkg5: { hasInstallScript: true },
     pkg7: { resolved: "http://other.example/pkg7.tgz" },
@@ -84,14 +85,14 @@ Deno.test("deprecations, install scripts and other sources stay with their packa
   assert.ok(shown.includes('pkg7@1.7.0 ("resolved": "http://other.example/pkg7.tgz")'));
 });
 
-Deno.test("the project's own packages and the query's matches stay whole", () => {
+Deno.test("the project's own packages and the query's matches stay whole", async () => {
   const own = '[[package]]\nname = "app"\nversion = "0.1.0"\ndependencies = [\n "pkg1",\n]';
-  assert.ok(view(`${cargo}\n${own}`).includes(own));
-  assert.ok(view(npm()).includes('"pkg1": "^1.1.0"'));
-  assert.ok(view(npm(), { query: "pkg17" }).includes(`${HOST}/pkg17.tgz`));
+  assert.ok((await view(`${cargo}\n${own}`)).includes(own));
+  assert.ok((await view(npm())).includes('"pkg1": "^1.1.0"'));
+  assert.ok((await view(npm(), { query: "pkg17" })).includes(`${HOST}/pkg17.tgz`));
 });
 
-Deno.test("a cut-off file keeps its packages, and a diff of one is not claimed", () => {
-  assert.match(view(npm().slice(0, 3000)), /pkg9@1\.9\.0/);
+Deno.test("a cut-off file keeps its packages, and a diff of one is not claimed", async () => {
+  assert.match(await view(npm().slice(0, 3000)), /pkg9@1\.9\.0/);
   assert.ok(!lock.detects(readInput(`diff --git a/x b/x\n${cargo}`)));
 });

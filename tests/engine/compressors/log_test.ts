@@ -4,7 +4,7 @@ import { Engine } from "../../../engine/engine.ts";
 import { ODD_LINE, play, serviceLog, shell } from "../../support/samples.ts";
 import { fixture, many, view } from "./views.ts";
 
-Deno.test("a gap quotes the message, not the thread, host or logger before it", () => {
+Deno.test("a gap quotes the message, not the thread, host or logger before it", async () => {
   const leads = [
     "2026-03-01 10:00:00,123 INFO shop.http ",
     "2026-03-01 10:00:00.123  WARN 41 --- [pool 2 worker] c.e.shop.Orders : ",
@@ -13,7 +13,7 @@ Deno.test("a gap quotes the message, not the thread, host or logger before it", 
     "time=2026-03-01T10:00:00Z level=info logger=shop msg=",
   ];
   for (const lead of leads) {
-    const shown = view(log, many(100, (n) => `${lead}sent order ${n} today`).join("\n"));
+    const shown = await view(log, many(100, (n) => `${lead}sent order ${n} today`).join("\n"));
     assert.match(shown, /× "sent order \* today"/, lead);
   }
 });
@@ -35,10 +35,10 @@ Deno.test("a log is known however its lines start, also as a search hit or a lis
   }
 });
 
-Deno.test("a huge line shows its ends, its error and the query's match, and counts the rest", () => {
+Deno.test("a huge line shows its ends, its error and the query's match, and counts the rest", async () => {
   const filler = "😀 item".repeat(5000);
   const line = `10:00:00 INFO body ${filler} quota denied ${filler} Zebra ${filler} the end`;
-  const shown = view(log, `${line}\n${serviceLog()}`, { query: "zebra" }).split("\n")[0];
+  const shown = (await view(log, `${line}\n${serviceLog()}`, { query: "zebra" })).split("\n")[0];
   assert.match(shown, /^10:00:00 INFO body .*quota denied.*Zebra.*the end$/);
   assert.ok(shown.length < 2500 && shown.isWellFormed());
   const restored = shown.replace(/\[(\d+) characters left out\]/g, (_, n) => ".".repeat(+n));

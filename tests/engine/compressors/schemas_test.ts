@@ -4,10 +4,12 @@ import { detect } from "../../../engine/compressors/registry.ts";
 import { schemas } from "../../../engine/compressors/schemas.ts";
 
 const FILLER = "It is a handy thing to have around.";
-const compress = (value, options = {}) =>
-  schemas.compress(readInput(JSON.stringify(value, null, 2)), options);
-const parsed = (value, options) =>
-  JSON.parse(compress(value, options).filter((line) => !line.startsWith("[left out")).join(""));
+const compress = async (value, options = {}) =>
+  await schemas.compress(readInput(JSON.stringify(value, null, 2)), options);
+const parsed = async (value, options) =>
+  JSON.parse(
+    (await compress(value, options)).filter((line) => !line.startsWith("[left out")).join(""),
+  );
 
 /** One schema, with `say` giving the annotations at each place that may have them. */
 const schemaWith = (say) => ({
@@ -31,7 +33,7 @@ const tool = (description, inputSchema = { type: "object" }) => ({
   inputSchema,
 });
 
-Deno.test("in each provider's list, only the annotations of a schema change", () => {
+Deno.test("in each provider's list, only the annotations of a schema change", async () => {
   let [written, expected] = [0, 0];
   const long = schemaWith(() => ({ description: `Part ${written++}. ${FILLER}` }));
   const short = schemaWith(() => ({ description: `Part ${expected++}.` }));
@@ -44,29 +46,35 @@ Deno.test("in each provider's list, only the annotations of a schema change", ()
     ]
   ) {
     assert.equal(detect(readInput(JSON.stringify(list(long)))), schemas);
-    assert.deepEqual(parsed(list(long)), list(short));
+    assert.deepEqual(await parsed(list(long)), list(short));
   }
 });
 
-Deno.test("warnings, constraints, other scripts and the query's matches stay in a description", () => {
+Deno.test("warnings, constraints, other scripts and the query's matches stay in a description", async () => {
   const stays = "Sends mail. It cannot be undone. At most 5 a day. 不可撤销。";
-  assert.equal(parsed([tool(stays.replace(" At", ` ${FILLER} At`))])[0].description, stays);
-  assert.match(parsed([tool(`Sends. ${FILLER}`)], { query: "handy" })[0].description, /handy/);
+  assert.equal((await parsed([tool(stays.replace(" At", ` ${FILLER} At`))]))[0].description, stays);
+  assert.match(
+    (await parsed([tool(`Sends. ${FILLER}`)], { query: "handy" }))[0].description,
+    /handy/,
+  );
 });
 
-Deno.test("numbers keep their spelling, and the view says what it left out", () => {
+Deno.test("numbers keep their spelling, and the view says what it left out", async () => {
   const text = `[{"name":"a","description":"Adds. ${FILLER}","outputSchema":{},
     "inputSchema":{"type":"integer","maximum":18446744073709551615}}]`;
-  const shown = schemas.compress(readInput(text), {}).join("\n");
+  const shown = (await schemas.compress(readInput(text), {})).join("\n");
   assert.match(shown, /"maximum":18446744073709551615/);
   assert.match(shown, /\[left out: parts of descriptions, outputSchema\]$/);
 });
 
-Deno.test("an agent reads every description, and cut-off JSON is declined", () => {
+Deno.test("an agent reads every description, and cut-off JSON is declined", async () => {
   const tools = [tool(`Sends. ${FILLER}`)];
-  assert.equal(compress(tools, { forAgent: true }), undefined);
-  assert.deepEqual(schemas.tighten(readInput(JSON.stringify(tools, null, 2))), [
+  assert.equal(await compress(tools, { forAgent: true }), undefined);
+  assert.deepEqual(await schemas.tighten(readInput(JSON.stringify(tools, null, 2))), [
     JSON.stringify(tools),
   ]);
-  assert.equal(schemas.compress(readInput(JSON.stringify(tools).slice(0, -3)), {}), undefined);
+  assert.equal(
+    await schemas.compress(readInput(JSON.stringify(tools).slice(0, -3)), {}),
+    undefined,
+  );
 });

@@ -95,11 +95,11 @@ Deno.test("an agent that ran a few tests sees each, and a query's test stays", a
   assertShows(await view(many(40, RUNNERS.bun[0]), { query: "a17" }), ["cart > a17"]);
 });
 
-Deno.test("tightening keeps every word, and the spacing of a failure's values", () => {
+Deno.test("tightening keeps every word, and the spacing of a failure's values", async () => {
   const words = (text) => new Set(text.match(/[a-z\d]+/gi));
   for (const name of ["test", "test-vitest"]) {
     const text = `${fixture(name)}E   assert 'a    b' == 'a b'`;
-    const tight = test.tighten(readInput(text)).join("\n");
+    const tight = (await test.tighten(readInput(text))).join("\n");
     assert.ok(words(readInput(text).text).isSubsetOf(words(tight)));
     assert.ok(tight.endsWith("E   assert 'a    b' == 'a b'") && tight.length < text.length * 0.8);
   }
@@ -110,7 +110,7 @@ Deno.test("a checklist and source code are not taken for a test run", () => {
   assert.ok(!test.detects(readInput(Deno.readTextFileSync(new URL(import.meta.url)))));
 });
 
-Deno.test("a stated prefix counts the lines that are shown, and none is taken for whole", () => {
+Deno.test("a stated prefix counts the lines that are shown, and none is taken for whole", async () => {
   const prefix = "tests/integration/warehouse/shipping/europe/carriers/test_orders.py::";
   const group = (name) => many(8, (n) => `${prefix}${name}::test_${n} PASSED`);
   const text = [
@@ -120,7 +120,7 @@ Deno.test("a stated prefix counts the lines that are shown, and none is taken fo
     many(20, (n) => `${prefix}test_last_${n} PASSED`),
     "58 passed",
   ].join("\n");
-  const tight = test.tighten(readInput(text));
+  const tight = await test.tighten(readInput(text));
   let stated = "", left = 0;
   const whole = tight.flatMap((line) => {
     const statement = /^\[(\d+) lines below start with (".*")\]$/.exec(line);
@@ -130,7 +130,9 @@ Deno.test("a stated prefix counts the lines that are shown, and none is taken fo
   });
   const lines = text.split("\n");
   assert.deepEqual(whole, lines.toSpliced(29, 9, "[the line above, 9 more times]"));
-  const rows = factored(test.tighten(readInput(lines.toSpliced(28, 10).join("\n")))).split("\n");
+  const rows = factored(await test.tighten(readInput(lines.toSpliced(28, 10).join("\n")))).split(
+    "\n",
+  );
   assert.equal(rows.filter((row) => row.includes("below start with")).length, 2);
   assert.deepEqual(withoutFactored(rows, "").filter((row) => /passed/i.test(row)), ["58 passed"]);
 });

@@ -8,6 +8,6 @@ export const FIXTURES = [...Deno.readDirSync(FOLDER)].map(({ name }) => name.sli
 export const shapeOfFixture = (name) => name.split("-")[0];
 export const fixture = (name) => Deno.readTextFileSync(new URL(`${name}.txt`, FOLDER));
 export const claims = (compressor, text) => compressor.detects(readInput(text));
-export const view = (compressor, text, options = {}) =>
-  writeView(compressor.compress(readInput(text), options), 1);
+export const view = async (compressor, text, options = {}) =>
+  writeView(await compressor.compress(readInput(text), options), 1);
 export const many = (length, make) => Array.from({ length }, (_, n) => make(n));

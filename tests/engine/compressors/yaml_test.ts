@@ -3,7 +3,8 @@ import { writeView } from "../../../engine/compressors/gaps.ts";
 import { readInput } from "../../../engine/compressors/input.ts";
 import { yaml } from "../../../engine/compressors/yaml.ts";
 
-const view = (text, options = {}) => writeView(yaml.compress(readInput(text), options), 1);
+const view = async (text, options = {}) =>
+  writeView(await yaml.compress(readInput(text), options), 1);
 const many = (length, make) => Array.from({ length }, (_, n) => make(n));
 const service = (n) =>
   `kind: Service
@@ -25,16 +26,16 @@ spec:
 const stream = (documents) => documents.map((document) => `---\n${document}`).join("");
 const withThird = (from, to) => stream(many(6, service).with(2, service(2).replace(from, to)));
 
-Deno.test("what documents share is stated once, and every name stays", () => {
+Deno.test("what documents share is stated once, and every name stays", async () => {
   const text = stream(many(20, service));
   assert.ok(yaml.detects(readInput(text)));
-  const shown = view(text);
+  const shown = await view(text);
   assert.equal(shown.split("shop/base:1.10").length, 2);
   assert.match(shown, /\[lines 17-320: like Service svc-0 but svc-0→svc-1 \|/);
   for (const name of many(20, (n) => `svc-${n}`)) assert.ok(shown.includes(name), name);
 });
 
-Deno.test("a changed, added, removed or reordered value shows beside its record's name", () => {
+Deno.test("a changed, added, removed or reordered value shows beside its record's name", async () => {
   for (
     const [from, to, told] of [
       ["1.10", "1.1", "spec.image: shop/base:1.1 |"],
@@ -45,31 +46,31 @@ Deno.test("a changed, added, removed or reordered value shows beside its record'
       ["serve\n  - --quiet", "--quiet\n  - serve", "spec.args: [--quiet, serve]"],
       ["app: svc-2", "app: svc-0", "spec.app: svc-0"],
     ]
-  ) assert.ok(view(withThird(from, to)).includes(`svc-0→svc-2, ${told}`), told);
+  ) assert.ok((await view(withThird(from, to))).includes(`svc-0→svc-2, ${told}`), told);
 });
 
-Deno.test("a very long list keeps its odd record, and names the rest", () => {
+Deno.test("a very long list keeps its odd record, and names the rest", async () => {
   const item = (n) => `- name: host-${n}\n  zone: north\n  disk: ${n === 150 ? "tape" : "ssd"}\n`;
-  const shown = view(`hosts:\n${many(300, item).join("")}`);
+  const shown = await view(`hosts:\n${many(300, item).join("")}`);
   assert.ok(shown.includes("disk: tape") && shown.split("\n").length < 25);
   for (const name of many(300, (n) => `host-${n}`)) assert.ok(shown.includes(name), name);
 });
 
-Deno.test("a record that the query matches is shown whole", () => {
-  assert.ok(view(stream(many(9, service)), { query: "5" }).includes(service(5)));
+Deno.test("a record that the query matches is shown whole", async () => {
+  assert.ok((await view(stream(many(9, service)), { query: "5" })).includes(service(5)));
 });
 
-Deno.test("a long comment keeps its start and its cautions", () => {
+Deno.test("a long comment keeps its start and its cautions", async () => {
   const filler = many(9, () => "# some more words about this file").join("\n");
-  const shown = view(`${filler}\n# Do not edit.\n${service(0)}`);
+  const shown = await view(`${filler}\n# Do not edit.\n${service(0)}`);
   assert.ok(shown.includes("[lines 3-9: 7 comment lines]\n# Do not edit."));
 });
 
-Deno.test("CRLF and a BOM change nothing, cut-off text has a view, and deep text is declined", () => {
+Deno.test("CRLF and a BOM change nothing, cut-off text has a view, and deep text is declined", async () => {
   const text = withThird("info", "debug");
-  assert.equal(view(`\ufeff${text.replaceAll("\n", "\r\n")}`), view(text));
-  assert.match(view(text.slice(0, -60)), /debug/);
-  assert.equal(yaml.compress(readInput("- ".repeat(50_000)), {}), undefined);
+  assert.equal(await view(`\ufeff${text.replaceAll("\n", "\r\n")}`), await view(text));
+  assert.match(await view(text.slice(0, -60)), /debug/);
+  assert.equal(await yaml.compress(readInput("- ".repeat(50_000)), {}), undefined);
 });
 
 Deno.test("prose, logs, source and search hits are not YAML", () => {
