@@ -1,6 +1,5 @@
 import type { Compressor } from "./compressor.ts";
 import { onFirstUse } from "./first_use.ts";
-import { note } from "./gaps.ts";
 import { mostly, SAMPLE_LINES } from "./lines.ts";
 import { type Found, readFound } from "./search/read.ts";
 
