@@ -30,6 +30,7 @@ const MIN_SHARED = 0.5;
 const MAX_CANDIDATES = 12;
 /** The rest of a longer line is one word, so that a huge line is not a million columns. */
 const MAX_WORDS = 64;
+const FIRST_WORDS = new RegExp(String.raw`^(?:\S+\s+){${MAX_WORDS}}`);
 const DIGIT = /\d/;
 /** The start of a `key=value` word. */
 export const KEY = /^[A-Za-z_][\w.-]{0,40}=/;
@@ -65,8 +66,8 @@ function isWorded(words: string[], { pattern }: Wording, variable: RegExp): bool
 }
 
 function wordsOf(line: string): string[] {
-  const words = line.trim().split(/\s+/);
-  if (words.length > MAX_WORDS) words.push(words.splice(MAX_WORDS).join(" "));
+  const text = line.trim(), words = text.split(/\s+/, MAX_WORDS + 1);
+  if (words.length > MAX_WORDS) words[MAX_WORDS] = text.replace(FIRST_WORDS, "");
   return words;
 }
 
