@@ -1,6 +1,6 @@
 /**
  * The engine's own code that it loads on first use. The library imports this, since a lazy import
- * may take a permission, and so does the gateway, whose files may be replaced while it runs.
+ * may take a permission, and so does the gateway, which may run past an upgrade of these files.
  */
 import "./agent_results.ts";
 import "./ccr/retrieve.ts";

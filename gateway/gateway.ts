@@ -1,6 +1,5 @@
 import type { Engine } from "../engine/engine.ts";
 import { messageOf, ViewsUnknown } from "../engine/errors.ts";
-import "../engine/preload.ts";
 import { decodeBody, readBody, release, withCopies } from "./body.ts";
 import { checkAtDoor, checkNotSelf, errorResponse, identify, unavailable } from "./door.ts";
 import type { Ledger, Mode, Origin, PassReason } from "./evidence/ledger.ts";

@@ -1,10 +1,9 @@
 import { Buffer } from "node:buffer";
-// The engine loads this on first use. A gateway may run for weeks, past an upgrade of these files.
-import "../engine/agent_results.ts";
 import { RETRIEVE_TOOL } from "../engine/ccr/marker.ts";
 import type { Engine } from "../engine/engine.ts";
 import type { HeldView } from "../engine/history/held_view.ts";
 import type { Outcome } from "../engine/history/history.ts";
+import "../engine/preload.ts";
 import { encode } from "../engine/text.ts";
 import { estimateTokens } from "../engine/tokens.ts";
 import type { Saving } from "./evidence/ledger.ts";
