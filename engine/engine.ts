@@ -1,12 +1,13 @@
 import type { AgentResults } from "./agent_results.ts";
 import { type Handle, handleOf, loneHandleOf, parseHandle } from "./ccr/handle.ts";
+import { marked } from "./ccr/marker.ts";
 import { MemoryStore } from "./ccr/memory_store.ts";
 import { Objects } from "./ccr/objects.ts";
 import type { RetrieveOptions } from "./ccr/retrieve.ts";
 import type { Store } from "./ccr/store.ts";
 import type { Compressor } from "./compressors/compressor.ts";
-import type { Draft, Reason } from "./draft.ts";
-import { builtIn, draftText, guarded } from "./draft_text.ts";
+import type { Reason } from "./draft.ts";
+import { builtIn, draftText, guarded, type TextDraft } from "./draft_text.ts";
 import { BudgetExceeded, CavemanError, NotFound } from "./errors.ts";
 import type { RequestTraits, Sharing, Slot, Views } from "./history/history.ts";
 import type { Pack, PackOptions, PackSource } from "./pack.ts";
@@ -83,7 +84,8 @@ export class Engine implements AsyncDisposable {
     const { compressors } = this.#options;
     const draft = await guarded(() => draftText(text, { query, compressor }, compressors));
     const call = path === undefined ? undefined : { name: "read", input: { path } };
-    return this.#stored(draft, { call, text });
+    const view = await this.#stored(draft, { call, text });
+    return view.reason ? view : { ...view, text: `${marked(view.text, view.handle)}\n` };
   }
 
   /** The view of one call's result, which goes only as far as the call allows. It has no history. */
@@ -146,11 +148,11 @@ export class Engine implements AsyncDisposable {
     await this.store[Symbol.asyncDispose]();
   }
 
-  async #stored(draft: Draft, { call, text }: Result): Promise<View> {
+  async #stored(draft: TextDraft, { call, text }: Result): Promise<View> {
     if (typeof draft !== "string") {
       try {
-        const { handle, type } = draft;
-        await this.store.put(encode(text), filingOf(this.#project, type, call));
+        const { type } = draft;
+        const handle = await this.store.put(encode(text), filingOf(this.#project, type, call));
         // The built-in compressors are all S4, and so is a change of layout.
         const safety = this.#options.compressors?.find(({ name }) => name === type)?.safety ?? "S4";
         return { text: draft.text, handle, type, safety };

@@ -1,5 +1,5 @@
 import { type Connection, SqliteFile, type SqliteOptions } from "../sqlite.ts";
-import { type Handle, loneHandleOf } from "./handle.ts";
+import { type Handle, handleOf, loneHandleOf } from "./handle.ts";
 import {
   DEFAULT_LIMIT,
   DURABLE_TYPES,
@@ -50,13 +50,16 @@ const TOUCH_CONVERSATION = "insert or replace into conversations (used_at, id) v
 /** A conversation's use is noted to the minute. Pruning counts in hours, and most turns write less. */
 const USE_PRECISION_MS = 60_000;
 
+/** A store that has used this much of its budget needs room more than speed. */
+const MAX_UNCOMPRESSED_SHARE = 0.25;
+
 const VIEWS = "select key, handle, type, lossy, saved, text, pages from views";
 
 /** Options of a {@linkcode SqliteStore}. */
 export interface SqliteStoreOptions extends StoreOptions, SqliteOptions {
   /**
-   * For a process that stores one text and exits. Up to 128 KiB then go in uncompressed, since
-   * loading the compressor would add a fifth to the run.
+   * For a process that stores one text and exits. While the store has much room, up to 128 KiB then
+   * go in uncompressed, since loading the compressor would add a fifth to the run.
    */
   brief?: boolean;
 }
@@ -78,11 +81,11 @@ export class SqliteStore implements Store {
 
   /** See {@linkcode Store.put}. */
   async put(original: Uint8Array, filing?: Filing): Promise<Handle> {
-    const [handle, blob] = await Promise.all([
-      loneHandleOf(original),
-      this.#isBrief && framed(original) || packedPaced(original),
-    ]);
-    const id = filing && await loneObjectId(filing, handle);
+    const isBrief = this.#isBrief &&
+      await this.#file.use(bytesIn) < this.#budget * MAX_UNCOMPRESSED_SHARE;
+    const handle = isBrief ? await loneHandleOf(original) : handleOf(original);
+    const blob = isBrief && framed(original) || await packedPaced(original);
+    const id = filing && await (isBrief ? loneObjectId : objectId)(filing, handle);
     await this.#file.use((db) =>
       db.transaction(() => {
         this.#keep(db, handle, blob);

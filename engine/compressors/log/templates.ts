@@ -67,7 +67,9 @@ function isWorded(words: string[], { pattern }: Wording, variable: RegExp): bool
 
 function wordsOf(line: string): string[] {
   const text = line.trim(), words = text.split(/\s+/, MAX_WORDS + 1);
-  if (words.length > MAX_WORDS) words[MAX_WORDS] = text.replace(FIRST_WORDS, "");
+  if (words.length > MAX_WORDS) {
+    words[MAX_WORDS] = text.replace(FIRST_WORDS, "").replace(/\s{2,}|[^\S ]/g, " ");
+  }
   return words;
 }
 

@@ -75,8 +75,8 @@ const OPENING = /^(?:#! ?\/|package [\w.]+;?$|#include [<"]|from [\w.]+ import \
 /** Code has a time only in a string or a comment, so a log is spared the tells, which are many. */
 const TIME_FIRST = /^\[?\d{2,4}[-/]\d\d[-/]\d\d|^(?=[\w[])[^"'`=(#*;]{0,60}?\d\d:\d\d:\d\d/;
 const CODE_LIKE =
-  /[;{}()[\],:\\]$| [-+|:]?= |\w\(| \$\w|^#|^\s*(?:return|else|break|pass|raise|@\w+)\b|[;,{] +(?:#|\/[/*])/;
-/** Shell code has these too, but a text with little else is a log or a list of settings. */
+  /[;{}()[\],:\\]$| [-+|:]?= |\w\(|^\s*[\w.$]+=| \$\w|^#|^\s*(?:return|else|break|pass|raise|@\w+)\b|[;,{] +(?:#|\/[/*])/;
+/** A shell's commands have these too, but no other code has little else. Logs often do. */
 const PAIR = /\w=/;
 /** Output that quotes code: diffs, Markdown, search hits, diagnostics, traces and numbered lines. */
 const QUOTING = new RegExp(
@@ -87,11 +87,10 @@ const QUOTING = new RegExp(
 
 /** Lines of code that are looked at, and how far to look for them past comments. */
 const SAMPLE = { lines: 80, within: 1500, chars: 160 };
-/**
- * The share of lines without the punctuation of code: in all, telling no language either, and if
- * pairs do not count as such.
- */
-const MAX_UNLIKE = { all: 0.7, untold: 0.4, butForPairs: 0.9 };
+/** The share of lines without the punctuation of code: in all, and telling no language either. */
+const MAX_UNLIKE = { all: 0.7, untold: 0.4 };
+/** Past this share of lines with no sign of code but a pair, a text is a shell's or no code. */
+const MAX_BARE = 0.9;
 /** One telling line may be chance. */
 const MIN_TELLING = 2;
 
@@ -104,10 +103,10 @@ export function languageOf(lines: readonly string[]): string | undefined {
   const opensAsCode = OPENING.test(first);
   if (!opensAsCode && sample.some((line) => QUOTING.test(line))) return undefined;
   const bare = opensAsCode ? [] : sample.filter((line) => !CODE_LIKE.test(line));
-  if (bare.length > sample.length * MAX_UNLIKE.butForPairs) return undefined;
   const unlike = bare.filter((line) => !PAIR.test(line));
   if (unlike.length > sample.length * MAX_UNLIKE.all) return undefined;
   const [best] = TELLS
+    .filter(({ language }) => language === "bash" || bare.length <= sample.length * MAX_BARE)
     .map((each) => ({ ...each, count: sample.filter((line) => each.tell.test(line)).length }))
     .sort((a, b) => b.count - a.count);
   if (best.count < MIN_TELLING) return opensAsCode ? "other" : undefined;

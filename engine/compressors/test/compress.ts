@@ -6,7 +6,7 @@ import { foldRepeats } from "../terminal.ts";
 import { kindOf } from "./lines.ts";
 import { foldOutline, foldPasses } from "./passes.ts";
 import { foldExcerpts, foldListings, foldLogs, foldParagraphs } from "./reports.ts";
-import { tightRun } from "./tighten.ts";
+import { tightRun } from "./tight_run.ts";
 
 export async function compress(
   { lines }: Input,

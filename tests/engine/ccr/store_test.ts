@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { DatabaseSync } from "node:sqlite";
 import { zstdDecompressSync } from "node:zlib";
-import { MemoryStore, SqliteStore } from "../../../mod.ts";
+import { Engine, MemoryStore, SqliteStore } from "../../../mod.ts";
 import { handleOf } from "../../../engine/ccr/handle.ts";
 import { testGateway } from "../../support/gateway.ts";
 import { serviceLog, shell, tempDir } from "../../support/samples.ts";
@@ -36,6 +36,26 @@ Deno.test("a brief store writes plain zstd under the usual names, and compresses
     const row = database.prepare("select bytes from originals where handle = ?").get(handle);
     assert.deepEqual(new Uint8Array(zstdDecompressSync(row.bytes)), original);
     assert.equal(row.bytes.length < size, size > 131_072);
+  }
+});
+
+Deno.test("a brief store compresses once a quarter of its budget is used", async () => {
+  using folder = tempDir();
+  const budget = 1024 ** 2;
+  await using store = new SqliteStore(`${folder.path}/store.db`, { brief: true, budget });
+  const logs = Array.from({ length: 80 }, (_, seed) => bytes(serviceLog(seed, 460)));
+  assert(logs.reduce((sum, { length }) => sum + length, 0) > 2 * budget);
+  for (const log of logs) assert.deepEqual(await store.get(await store.put(log)), log);
+});
+
+Deno.test("of two reads that are filed at once, the later is current", async () => {
+  using folder = tempDir();
+  await using engine = new Engine({ store: new SqliteStore(`${folder.path}/store.db`) });
+  for (let run = 0; run < 40; run++) {
+    const path = `/app/${run}.log`, texts = [serviceLog(run, 1000), serviceLog(run, 100)];
+    const views = await Promise.all(texts.map((text) => engine.compress(text, { path })));
+    const [current] = await engine.objects.list({ currentness: "current", limit: 1 });
+    assert.equal(current.handle, views[1].handle);
   }
 });
 

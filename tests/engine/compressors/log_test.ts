@@ -62,3 +62,12 @@ Deno.test("lines that all start with a date are a log, unless they are a table's
   assert.equal((await engine.compress(log)).type, "log");
   assert.equal((await engine.compress(rows.join("\n"))).type, "table");
 });
+
+Deno.test("the far end of a wordy line counts by its words, and not by their spacing", async () => {
+  const line = (end) => `2026-03-01 10:00:00 INFO ${"word ".repeat(70)}${end}`;
+  const lines = many(100, () => line("all sent")).with(30, line("all \t sent"))
+    .with(60, line("none sent"));
+  const shown = await view(log, lines.join("\n"));
+  assert.match(shown, /none sent/);
+  assert.doesNotMatch(shown, /all \t sent/);
+});

@@ -128,3 +128,8 @@ Deno.test("code under a line with the time is still code", () => {
   const text = `Sat Jan  2 10:00:00 UTC 2027\n${fixture("source")}`;
   assert.equal(detect(readInput(text)), source);
 });
+
+Deno.test("a script of commands with nothing but options is source", () => {
+  const runs = Array.from({ length: 200 }, (_, n) => `python train.py --seed=${n} --epochs=10`);
+  assert.equal(detect(readInput(["set -e", 'echo "go"', ...runs].join("\n")))?.name, "source");
+});
