@@ -41,10 +41,9 @@ export function run(args: string[]): Promise<number> {
     }
 
     await using state = openEngine(settings, warn, { brief: true });
-    const view = await state.engine.compress(text, {
-      ...options,
-      path: file === "-" ? undefined : (await import("node:path")).resolve(file),
-    });
+    // A pipe has a name, but no real path.
+    const path = file === "-" ? undefined : await Deno.realPath(file).catch(() => undefined);
+    const view = await state.engine.compress(text, { ...options, path });
     const advice = view.reason && ADVICE[view.reason];
     if (advice) warn(advice);
     if (json) {

@@ -1,4 +1,4 @@
-import { stripVTControlCharacters } from "node:util";
+import { ESCAPE } from "../compressors/input.ts";
 import { safeCut } from "../text.ts";
 import { estimateTokens } from "../tokens.ts";
 import { headingsOf, neighboursOf, recordOf } from "./surroundings.ts";
@@ -63,7 +63,7 @@ export function search(lines: string[], first: number, query: string, tokens: nu
 
 /** A line without its colours, byte order mark or carriage return, which would hide a heading. */
 function visible(line: string): string {
-  return stripVTControlCharacters(line).replace(/^\ufeff|\r$/g, "");
+  return line.replace(ESCAPE, "").replace(/^\ufeff|\r$/g, "");
 }
 
 function costOf(text: string): number {

@@ -3,7 +3,8 @@ import { linesOf } from "../text.ts";
 import type { Input } from "./compressor.ts";
 
 /** A control sequence (CSI), a command to the terminal (OSC), or a short escape. */
-const ESCAPE = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)|[()][0-B]|[=>78M])/g;
+export const ESCAPE =
+  /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)|[()][0-B]|[=>78M])/g;
 const CONTROL = /[\x1b\r\x08]/;
 const MOVES = /[\r\x08]|\x1b\[\d*[CDGK]/;
 /** An escape that moves and erases nothing, such as a colour. */

@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
+import { SqliteStore } from "../../engine/ccr/sqlite_store.ts";
 import { assertOneLine, Cli, noisyLog } from "../support/cli.ts";
+import { serviceLog } from "../support/samples.ts";
 
 const encode = (text) => new TextEncoder().encode(text);
 
@@ -74,4 +76,15 @@ Deno.test("--page prints what a model would get, and refuses what is no page", a
   assert.match(texts[0][1], /^page 1 of 2/);
   assertOneLine(await page("3"), 1, /no page 3/);
   assertOneLine(await page("0"), 2, /whole number/);
+});
+
+Deno.test("a compressed file is filed under one path, however it was named", async () => {
+  using cli = new Cli();
+  for (const [seed, name] of ["app.log", "./home/../app.log"].entries()) {
+    cli.write("app.log", serviceLog(seed + 1));
+    await cli.run(["tools", "compress", name]);
+  }
+  await using store = new SqliteStore(`${cli.home}/store.db`);
+  const filed = (await store.objects({})).map(({ subject, currentness }) => [subject, currentness]);
+  assert.deepEqual(filed, [[`${cli.dir}/app.log`, "current"], [`${cli.dir}/app.log`, "stale"]]);
 });
