@@ -59,7 +59,7 @@ const VIEWS = "select key, handle, type, lossy, saved, text, pages from views";
 export interface SqliteStoreOptions extends StoreOptions, SqliteOptions {
   /**
    * For a process that stores one text and exits. While the store has much room, up to 128 KiB then
-   * go in uncompressed, since loading the compressor would add a fifth to the run.
+   * go in uncompressed, since loading the compressor takes longer than starting Deno.
    */
   brief?: boolean;
 }
