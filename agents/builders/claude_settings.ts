@@ -1,7 +1,8 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { CavemanError } from "../../engine/errors.ts";
 import { projectOf } from "../../hooks/memory/project.ts";
+import { foldersUp } from "../../hooks/paths.ts";
 import type { Env } from "../launch/environment.ts";
 import { callsHooks } from "../native/hook_config.ts";
 import { hasFlag, takeFlag } from "../profile.ts";
@@ -113,8 +114,7 @@ function localRoot(cwd: string, userHome: string): string | undefined {
 }
 
 function isTrusted(global: ClaudeSettings | undefined, folder: string): boolean {
-  if (global?.projects?.[folder]?.hasTrustDialogAccepted) return true;
-  return dirname(folder) !== folder && isTrusted(global, dirname(folder));
+  return foldersUp(folder).some((each) => global?.projects?.[each]?.hasTrustDialogAccepted);
 }
 
 function managedFiles(): string[] {

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { dirname, join, resolve, sep } from "node:path";
 import { parseEnv } from "node:util";
 import { parse } from "jsonc-parser";
+import { foldersUp } from "../../hooks/paths.ts";
 import type { Env } from "../launch/environment.ts";
 import { merge } from "../launch/inject.ts";
 import type { Request } from "./builder.ts";
@@ -69,9 +70,7 @@ function isTrusted(settings: GeminiSettings, env: Env, home: string, cwd: string
 
 /** Only the nearest file counts. */
 function nearestDotenv({ advanced }: GeminiSettings, home: string, cwd: string): Env {
-  const folders = [cwd];
-  for (let at = cwd; dirname(at) !== at; at = dirname(at)) folders.push(dirname(at));
-  const file = [...folders, home].flatMap((folder) => [
+  const file = [...foldersUp(cwd), home].flatMap((folder) => [
     join(folder, ".gemini", ".env"),
     ...advanced?.ignoreLocalEnv && folder !== home ? [] : [join(folder, ".env")],
   ]).find((path) => existsSync(path));

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { parseEnv } from "node:util";
+import { foldersUp } from "../../hooks/paths.ts";
 import type { Env } from "../launch/environment.ts";
 import { readText } from "./reading.ts";
 
@@ -11,8 +12,7 @@ export function readDotenv(path: string): Env {
 
 /** The nearest folder, from this one up, that holds `name`. */
 export function folderWith(name: string, folder: string): string | undefined {
-  if (existsSync(join(folder, name))) return folder;
-  return dirname(folder) === folder ? undefined : folderWith(name, dirname(folder));
+  return foldersUp(folder).find((each) => existsSync(join(each, name)));
 }
 
 /** A path whose leading `~` is spelled out. */
