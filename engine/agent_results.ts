@@ -38,7 +38,11 @@ export class AgentResults {
   }
 
   /** A result's view, which is not stored yet, or why it has none. */
-  draft(result: Result, traits: Pick<Rules, "canRetrieve" | "pixel">, seen?: Seen): Promise<Draft> {
+  draft(
+    result: Result,
+    traits: Pick<Rules, "canRetrieve" | "pixel" | "isLone">,
+    seen?: Seen,
+  ): Promise<Draft> {
     const rules = { ...traits, ...this.#rules };
     // A worker cannot be handed a caller's own compressors.
     const offload = result.text.length > INLINE_CHARACTERS && this.#compressors === COMPRESSORS;

@@ -45,6 +45,8 @@ export interface Rules {
   sparseNumbers: boolean;
   /** Set if this result may be shown as images. */
   pixel?: PixelRoom;
+  /** The result comes alone, as to a hook, and not in a gateway's request. */
+  isLone?: boolean;
 }
 
 type Changeable = Exclude<Classified, { allowance: "leave" }>;
@@ -93,7 +95,7 @@ export async function draftResult(
   const pointed = seen && rules.canRetrieve ? withPointers(lines, seen, content) : undefined;
 
   const head = classified.isFramed ? withoutBoilerplate(classified.head) : classified.head;
-  const handle = seen ? handleOf(result.text) : await loneHandleOf(result.text);
+  const handle = rules.isLone ? await loneHandleOf(result.text) : handleOf(result.text);
   let tokens: number | undefined;
   const savedBy = (text: string): number =>
     text === result.text ? 0 : (tokens ??= estimateTokens(result.text)) - estimateTokens(text);

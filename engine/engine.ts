@@ -91,7 +91,7 @@ export class Engine implements AsyncDisposable {
   /** The view of one call's result, which goes only as far as the call allows. It has no history. */
   async view(result: Result): Promise<View> {
     const results = await this.#loaded();
-    return this.#stored(await results.draft(result, { canRetrieve: true }), result);
+    return this.#stored(await results.draft(result, { canRetrieve: true, isLone: true }), result);
   }
 
   /** The form of every result in one request of a conversation. A form, once given, never changes. */
