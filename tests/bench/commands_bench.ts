@@ -70,7 +70,7 @@ export const commands: Benchmark = async function* (only) {
     "compress-checkout": compress(selfInvocation),
     "compress-unstamped-checkout": { ...unstamped, run: selfInvocation("tools", "compress") },
     // An agent waits for this after each of its commands, most of which print little.
-    "post-tool-short": postTool(() => fixture("status").slice(0, 600), ""),
+    "post-tool-short": postTool(() => fixture("status").slice(0, 600), "updatedToolOutput"),
     "post-tool": postTool((run) => serviceLog(run + 1, LINES), ODD_LINE),
     mcp: {
       run: packaged("mcp", "--retrieve-only"),

@@ -1,11 +1,9 @@
 import assert from "node:assert/strict";
 import { build } from "../../../engine/compressors/build.ts";
-import { writeView } from "../../../engine/compressors/gaps.ts";
 import { readInput } from "../../../engine/compressors/input.ts";
-import { fixture, many } from "./views.ts";
+import { fixture, many, view as viewBy } from "./views.ts";
 
-const view = async (lines, options = {}) =>
-  writeView(await build.compress(readInput(lines.join("\n")), options), 1).split("\n");
+const view = async (lines, options) => (await viewBy(build, lines.join("\n"), options)).split("\n");
 const compiling = many(30, (n) => `   Compiling part${n} v1.0.${n}`);
 
 Deno.test("a failed build keeps its errors and its exit, and counts its steps", async () => {

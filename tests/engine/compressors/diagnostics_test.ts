@@ -1,11 +1,9 @@
 import assert from "node:assert/strict";
 import { diagnostics } from "../../../engine/compressors/diagnostics.ts";
-import { writeView } from "../../../engine/compressors/gaps.ts";
 import { readInput } from "../../../engine/compressors/input.ts";
-import { claims, fixture } from "./views.ts";
+import { claims, fixture, view as viewBy } from "./views.ts";
 
-const view = async (text, options = {}) =>
-  writeView(await diagnostics.compress(readInput(text), options), 1);
+const view = (text, options) => viewBy(diagnostics, text, options);
 const many = (length, make) => Array.from({ length }, (_, n) => make(n + 1)).join("\n");
 const unused = (n) => `src/a.c:${n}:7: warning: unused variable ‘v${n}’ [-Wunused-variable]`;
 

@@ -1,11 +1,10 @@
 import assert from "node:assert/strict";
-import { writeView } from "../../../engine/compressors/gaps.ts";
 import { readInput } from "../../../engine/compressors/input.ts";
 import { lock } from "../../../engine/compressors/lock.ts";
 import { detect } from "../../../engine/compressors/registry.ts";
+import { view as viewBy } from "./views.ts";
 
-const view = async (text, options = {}) =>
-  writeView(await lock.compress(readInput(text), options), 1);
+const view = (text, options) => viewBy(lock, text, options);
 const many = (make) => Array.from({ length: 40 }, (_, n) => make(`pkg${n}`, `1.${n}.0`));
 const HASH = "0123456789abcdef".repeat(4);
 const HOST = "https://packages.example";

@@ -67,6 +67,10 @@ Deno.test("a log that is mostly stack traces, or has other output in it, takes n
   assert.ok(!isLogged([...lines, "  3 passing (4ms)"]));
 });
 
+Deno.test("a log's lines behind a search's line numbers take no short cut", () => {
+  assert.ok(!isLogged(many(50, (n) => `${n + 10}:10:00:00 INFO sent order ${n}`)));
+});
+
 Deno.test("one line of 10 MB is no log, and no fault", () => {
   for (const start of ["", "INFO ", "web ", "["]) {
     for (const filler of "a1 ") assert.ok(!isLogged([start + filler.repeat(10_000_000)]));

@@ -1,11 +1,9 @@
 import assert from "node:assert/strict";
-import { writeView } from "../../../engine/compressors/gaps.ts";
 import { readInput } from "../../../engine/compressors/input.ts";
 import { stack } from "../../../engine/compressors/stack.ts";
-import { fixture } from "./views.ts";
+import { fixture, view as viewBy } from "./views.ts";
 
-const view = async (text, options = {}) =>
-  writeView(await stack.compress(readInput(text), options), 1);
+const view = (text, options) => viewBy(stack, text, options);
 const many = (length, make) => Array.from({ length }, (_, n) => make(n)).join("\n");
 
 Deno.test("messages and the user's frames stay, and recursion and repeats are counted", async () => {

@@ -1,10 +1,9 @@
 import assert from "node:assert/strict";
-import { writeView } from "../../../engine/compressors/gaps.ts";
 import { readInput } from "../../../engine/compressors/input.ts";
 import { yaml } from "../../../engine/compressors/yaml.ts";
+import { view as viewBy } from "./views.ts";
 
-const view = async (text, options = {}) =>
-  writeView(await yaml.compress(readInput(text), options), 1);
+const view = (text, options) => viewBy(yaml, text, options);
 const many = (length, make) => Array.from({ length }, (_, n) => make(n));
 const service = (n) =>
   `kind: Service
